@@ -1,0 +1,1 @@
+"""The shell: command line, tray, windows and operating-system duties."""

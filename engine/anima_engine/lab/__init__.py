@@ -1,0 +1,1 @@
+"""The life simulator, the health probe and experiments."""

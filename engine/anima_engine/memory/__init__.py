@@ -1,0 +1,1 @@
+"""Episodes, facts about the user, and recall."""

@@ -1,0 +1,1 @@
+"""One module per mechanism. `anima_engine.mind.whole` lists them."""

@@ -1,0 +1,1 @@
+"""Reasons to speak first, and the limits on it."""

@@ -1,0 +1,1 @@
+"""What to say: the speech plan, the plain voice and the guard."""

@@ -1,0 +1,1 @@
+"""The models behind the engine's ports: appraisal, embeddings and voices."""
