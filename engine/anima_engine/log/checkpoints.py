@@ -1,0 +1,44 @@
+"""Saved states that shorten a replay. They are a cache: without them the state is replayed from the first event."""
+
+from sqlalchemy import func, insert, select
+
+from anima_engine.log.database import Database, LogDamaged
+from anima_engine.log.schema import checkpoints
+from anima_engine.log.store import EventStore
+from anima_engine.state import SHAPE, State, dump, evolve, load
+
+EVERY_EVENTS = 500
+
+_USABLE = checkpoints.c.shape == SHAPE
+
+
+def save(database: Database, state: State) -> None:
+    row = {"seq": state.seq, "shape": SHAPE, "state": dump(state)}
+    database.connection.execute(insert(checkpoints).prefix_with("OR REPLACE"), row)
+
+
+def last_seq(database: Database) -> int:
+    return database.connection.scalar(select(func.max(checkpoints.c.seq)).where(_USABLE)) or 0
+
+
+def replay(database: Database, until: int | None = None) -> State:
+    """The state after event `until` (None: the last), from the nearest checkpoint."""
+    query = select(checkpoints.c.state).where(_USABLE).order_by(checkpoints.c.seq.desc()).limit(1)
+    saved = database.connection.scalar(query if until is None else query.where(checkpoints.c.seq <= until))
+    state = (load(saved) if saved else None) or State()
+    for entry in EventStore(database).read(state.seq, until):
+        evolve(state, entry)
+    return state
+
+
+def verify(database: Database) -> State:
+    """Replay from the first event, and raise LogDamaged where a checkpoint disagrees."""
+    marks = set(database.connection.scalars(select(checkpoints.c.seq).where(_USABLE)))
+    state = State()
+    for entry in EventStore(database).read():
+        evolve(state, entry)
+        if entry.seq in marks:
+            saved = database.connection.scalar(select(checkpoints.c.state).where(checkpoints.c.seq == entry.seq))
+            if saved != dump(state):
+                raise LogDamaged(f"the checkpoint at event {entry.seq} of {database.path} differs from the replay")
+    return state

@@ -1,0 +1,39 @@
+"""What memory hands the mind for one message."""
+
+from msgspec import Struct
+
+
+class Recollection(Struct, frozen=True):
+    """An earlier line that this message calls up."""
+
+    payload: int
+    strength: float
+    """0 to 1: how well it fits. Above 0.6 is a vivid match, and above 0.85 a rare one."""
+    valence: float
+    """How the companion felt when it lived that line. 0 for imported ones."""
+    arousal: float
+
+
+class FollowUp(Struct, frozen=True):
+    """Something ahead in the user's life, to ask about once it has happened."""
+
+    topic: int
+    """A payload that names the occasion: "your job interview"."""
+    message: int
+    due_s: int
+    """The wall time by which it should be over."""
+
+
+class Intake(Struct, frozen=True):
+    recalled: tuple[Recollection, ...] = ()
+    """Best first, at most three, and none when nothing is relevant."""
+    facts: tuple[int, ...] = ()
+    """The payloads of the current facts that bear on the message."""
+    topic: int | None = None
+    """A payload that names what the message is about. The same topic has the same id each time it returns."""
+    novelty: float = 0.5
+    """0 for something just said again, 1 for something unlike all earlier talk."""
+    follow_ups: tuple[FollowUp, ...] = ()
+    """New ones. One with the topic of a pending follow-up moves it."""
+    settled: tuple[int, ...] = ()
+    """The topics of pending follow-ups that were cancelled, or whose outcome the user has now told."""
