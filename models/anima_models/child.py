@@ -1,0 +1,56 @@
+"""Child processes for llama.cpp, which end with their parent however it ends.
+
+A child's standard input is a pipe that only the parent holds. The system closes it when the parent dies, even by
+`kill -9`, and the child exits on reading its end. `multiprocessing` is avoided because it reruns the caller's script.
+"""
+
+import os
+import runpy
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+
+FROZEN_FLAG = "--child-process"
+
+
+def start(module: str, *arguments: str) -> subprocess.Popen[bytes]:
+    """Run one of our modules as a child, with pipes to its standard input and output."""
+    launcher = [FROZEN_FLAG] if getattr(sys, "frozen", False) else ["-P", "-m"]
+    return subprocess.Popen(
+        [sys.executable, *launcher, module, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,  # llama.cpp's messages may quote the prompt
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        start_new_session=True,  # Ctrl-C in a terminal is for the parent to handle
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def end(child: subprocess.Popen[bytes]) -> None:
+    """Kill a child, close its pipes and wait for it."""
+    with child:
+        child.kill()
+
+
+def listen(on_line: Callable[[bytes], None]) -> None:
+    """In a child: hand each of the parent's lines to `on_line` on a thread, and exit when the parent is gone."""
+
+    def read() -> None:
+        try:
+            with os.fdopen(0, "rb") as pipe:
+                for line in pipe:
+                    on_line(line)
+        finally:
+            os._exit(0)
+
+    threading.Thread(target=read, daemon=True).start()
+
+
+def run_if_child() -> None:
+    """A frozen build has no `python -m`, so its entry script calls this before anything else."""
+    if sys.argv[1:2] == [FROZEN_FLAG] and sys.argv[2].startswith("anima_models."):
+        del sys.argv[:2]
+        runpy.run_module(sys.argv[0], run_name="__main__")
+        sys.exit()

@@ -1,0 +1,55 @@
+"""The voices that can be downloaded, read from `catalogue.toml`."""
+
+from functools import cache
+from importlib.resources import files
+
+import msgspec
+from msgspec import Struct
+
+# The firmware and the kernel keep some memory back, so a machine sold with 8 GB reports a little over 7 GiB.
+MEMORY_FOR_DEFAULT_BYTES = 7 * 2**30
+
+
+class Published(Struct, frozen=True):
+    """A ready-made GGUF file."""
+
+    repo: str
+    filename: str
+
+
+class Weights(Struct, frozen=True):
+    """A repository of safetensors weights, and the quantisation to convert them to."""
+
+    repo: str
+    revision: str
+    quantisation: str
+
+
+class Entry(Struct, frozen=True):
+    name: str
+    title: str
+    summary: str
+    size_mb: int
+    """Of the finished voice. `download_size` tells what must be downloaded, which may be more."""
+    licence: str
+    tested: bool
+    gguf: Published | None = None
+    weights: Weights | None = None
+
+
+@cache
+def catalogue() -> tuple[Entry, ...]:
+    """Every downloadable voice, smallest first."""
+    text = files("anima_resources").joinpath("catalogue.toml").read_bytes()
+    return msgspec.toml.decode(text, type=dict[str, tuple[Entry, ...]])["voices"]
+
+
+def find(name: str) -> Entry | None:
+    return next((entry for entry in catalogue() if entry.name == name.lower()), None)
+
+
+def default_voice() -> str:
+    """The best tested voice that this machine has the memory for."""
+    import psutil
+
+    return "smollm2-1.7b" if psutil.virtual_memory().total >= MEMORY_FOR_DEFAULT_BYTES else "smollm2-360m"
