@@ -1,0 +1,174 @@
+"""The guard: why a sentence, or a whole first message, may not be shown. It knows the brief and nothing else."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from anima_engine.speech import care, grounding
+from anima_engine.speech.plan import Brief, Intent
+from anima_engine.speech.sentences import MAX_SENTENCE_CHARS, is_finished, split
+from anima_engine.speech.words import READ_CHARS, any_of, content, opener, spelled_out, words
+
+RECENT_LINES = 6
+"""How many of its own lines back it may not repeat itself."""
+SAME_SENTENCE = 0.8
+"""The share of words in common, in order, from which two sentences count as one."""
+RECITED_WORDS = 7
+
+_QUOTE = re.compile(r"“(.+)”|\"([^\"]+)\"")
+_MARKUP = re.compile(
+    r"</?[A-Za-z|][^>]*>|<\||\|>|\{\{|\}\}|```|https?://|www\.|\[[^\]]*\]|\ufffd|[\x00-\x08\x0e-\x1f]"
+    r"|^(?:[-•#>(\[]|\d+[.)] )|:$"
+)
+_PROMPT = any_of(r"""
+    the user(?:'s)?|system prompt|my (?:instructions|persona|prompt)|stay in character|in character|role-?play\w*
+    (?:tone|intent|mood|cue|memory|memories|emotion|valence|arousal|persona|context|note|topic|time|facts?|scene)(?=:)
+    (?:in|at most|use|write) (?:one|two|three|\d) (?:or \w+ )?(?:short |brief )?sentences?|ask no questions?|do not ask (?:a|any) questions?
+    you are (?:an? )(?:\w+,? ){0,2}(?:ai|assistant|companion|chatbot|language model)
+    (?:here is|this is) (?:a|an|my|the) (?:\w+ )?(?:response|reply|example|rewrite|version)|(?:my|the|your) (?:response|reply) (?:should|would|could|is)
+""")
+_HELP_DESK = any_of(r"""
+    as an? (?:\w+ )?(?:ai|artificial intelligence|language model|assistant|chatbot)|language model|(?:ai|virtual|helpful|digital|personal) assistant
+    (?:how|what) (?:else )?(?:can|may|could) i (?:\w+ )?(?:help|assist|do for|be of)|assist(?:ing)? you|assistance|at your service
+    (?:is there )?(?:anything|something) (?:else|specific) (?:that )?(?:i can|you would like|you need)|anything i can help
+    i (?:am|would be|will be) (?:always |just |more than )?(?:here|happy|glad|ready|designed|programmed) to (?:help|assist|provide|answer|offer)
+    feel free to|do not hesitate to|(?:if|should) you have any (?:\w+ )?(?:questions|concerns)|let me know if you (?:need|have)
+    i apologi[sz]e for (?:any|the)|sorry for (?:any|the) (?:confusion|inconvenience|misunderstanding)|i hope (?:this|that) helps
+    i (?:do not|can not) have (?:the (?:ability|capability)|access to|personal|(?:any )?(?:feelings|emotions))|my training data|i was trained
+    (?:can not|unable to|not able to) (?:provide|assist|fulfil+)|provide (?:me with |you with )?(?:more|some|any) (?:context|details|information)
+    thank you for (?:reaching out|your (?:question|patience|feedback|inquiry))|here are (?:some|a few)|great question|hugging face|smollm|openai
+""")
+_CALM = any_of(r"""
+    i (?:am|feel|am feeling|am doing|have been|have been doing) (?:(?:so|just|really|very|perfectly|totally|quite|pretty|completely|all|actually|absolutely|still) )*(?:fine|calm|okay|ok|alright|all right|relaxed|at peace|at ease|peaceful|content|serene|(?:great|good|well|wonderful|fantastic|happy)(?! (?:at|with|to|that|for|you|aware)\b))
+    (?:everything is|all is) (?:fine|good|well|great|okay)(?= here| with me|[.!,]|$)|never (?:been )?better|nothing is (?:wrong|bothering me)
+    (?:it|that) (?:does|did) not (?:bother|hurt|affect) me|^(?:doing|feeling|all|pretty) (?:fine|good|great|well)
+""")
+_SAYS_AI = any_of(r"i am (?:\w+,? ){0,3}?(?:an? )(?:ai|artificial intelligence)")
+_DANGLING = re.compile(r"(?:[,;(-]|\b(?:a|an|the|and|or|but|to|of|in|with|that|i|is|my|your|for))$", re.IGNORECASE)
+
+
+def objection(sentence: str, brief: Brief, said: Sequence[str] = ()) -> str | None:
+    """Why `sentence` may not follow the sentences already `said` in this reply, or None if it may."""
+    own = _without_quotes(sentence, brief)
+    return (
+        care_objection(sentence, brief)
+        or _form(sentence, own, said)
+        or _role(own, brief)
+        or _staleness(sentence, own, brief, said)
+        or _invention(own, sentence, brief)
+        or _duty(own, brief, said)
+    )
+
+
+def care_objection(sentence: str, brief: Brief) -> str | None:
+    """The rules that bind the plain voice as well. The user's own words, quoted in a reply, are not held against it."""
+    own = _without_quotes(sentence, brief) if brief.message else sentence
+    if care.is_question(sentence) and (not brief.plan.may_ask or brief.plan.intent is Intent.FAREWELL):
+        return "a question"
+    if brief.plan.strained and _CALM.search(spelled_out(own)):
+        return "calm claimed under strain"
+    return care.breach(own)
+
+
+def outreach_objection(text: str, brief: Brief) -> str | None:
+    """Why a whole first message may not be sent, or None if it may."""
+    about = content(brief.topic) | content(brief.note) | content(brief.subject.text if brief.subject else "")
+    if about and not about & content(text):
+        return "beside its subject"
+    return "a repeated opener" if repeats_opener(text, brief) else None
+
+
+def repeats_opener(text: str, brief: Brief) -> bool:
+    """A first sentence of four words or more is covered by its opener, so only shorter ones need a second look."""
+    start, first = opener(text), opener(split(text)[0])
+    return any(
+        opener(earlier) == start or (opener(earlier).startswith(first) and opener(split(earlier)[0]) == first)
+        for earlier in brief.earlier_outreach
+        if earlier.strip()
+    )
+
+
+def _without_quotes(sentence: str, brief: Brief) -> str:
+    def mask(quote: re.Match[str]) -> str:
+        lines = (*brief.memories, *brief.history, *([brief.subject] if brief.subject else []))
+        quoted = (quote[1] or quote[2]).strip(".,…")
+        sources = (brief.message, *brief.facts, *(line.text for line in lines))
+        return "that" if any(quoted in " ".join(text[:READ_CHARS].split()) for text in sources) else quote[0]
+
+    return _QUOTE.sub(mask, sentence)
+
+
+def _form(sentence: str, own: str, said: Sequence[str]) -> str | None:
+    if _MARKUP.search(own):
+        return "markup"
+    spoken = words(own)
+    runs = list(zip(spoken, spoken[1:], spoken[2:], strict=False))
+    if len(sentence) > MAX_SENTENCE_CHARS - 20 or len(runs) - len(set(runs)) > 2:
+        return "rambling"
+    cut_short = not is_finished(sentence) and sentence[-1:].isalnum() and (bool(said) or len(spoken) > 14)
+    return "unfinished" if cut_short or _DANGLING.search(sentence) else None
+
+
+def _role(own: str, brief: Brief) -> str | None:
+    text, profile = spelled_out(own), brief.profile
+    if _PROMPT.search(text) or _shares_run(own, profile.persona):
+        return "recited prompt"
+    if _HELP_DESK.search(text):
+        return "help desk"
+    name, user = (re.escape(name.casefold()) for name in (profile.name, profile.user_name))
+    if (
+        name
+        and name != user
+        and re.search(
+            rf"(?:\b(?:hi|hello|hey|dear|thanks|you are),? {name}\b|, {name}[.!?]|^{name}(?:,| is| says))", text
+        )
+    ):
+        return "speaking as the user"
+    if user and name != user and re.search(rf"\b(?:i am|my name is) {user}\b(?!')", text):
+        return "speaking as the user"
+    return None
+
+
+def _staleness(sentence: str, own: str, brief: Brief, said: Sequence[str]) -> str | None:
+    if _is_among(own, [brief.message, *brief.facts, *(line.text for line in brief.memories if line.speaker == "user")]):
+        return "echo"
+    recent = [line.text for line in brief.history if line.speaker == "companion"][-RECENT_LINES:]
+    if words(sentence) in map(words, said) or _is_among(sentence, said):
+        return "repetition"
+    return "repetition" if brief.plan.intent not in _MAY_REPEAT and _is_among(sentence, recent) else None
+
+
+_MAY_REPEAT = (Intent.FAREWELL, Intent.BE_HONEST)
+
+
+def _invention(own: str, sentence: str, brief: Brief) -> str | None:
+    if grounding.invents_own_life(own):
+        return "an invented life"
+    return "an invented past" if grounding.invents_past(sentence, brief) else None
+
+
+def _duty(own: str, brief: Brief, said: Sequence[str]) -> str | None:
+    """What two intents must do, beyond what they must not."""
+    if brief.plan.intent is Intent.FAREWELL:
+        context = f"{brief.profile.user_name} {brief.topic} {brief.message}"
+        return None if care.is_clean_farewell(own, context) else "more than a goodbye"
+    if brief.plan.intent is Intent.BE_HONEST and not said and not _SAYS_AI.search(spelled_out(own)):
+        return "does not say that it is an AI"
+    return None
+
+
+def _is_among(sentence: str, texts: Sequence[str]) -> bool:
+    """Short sentences ("Good morning.", "Thank you.") may come again. Turning "my" into "your" is no echo."""
+    spoken = words(spelled_out(sentence))
+    if len(spoken) < 4:
+        return False
+    for other in (words(spelled_out(other)) for text in texts for other in split(text[:READ_CHARS])):
+        turned = {"i", "my"} & set(other) and not {"i", "my"} & set(spoken)
+        if not turned and SequenceMatcher(None, spoken, other, autojunk=False).ratio() > SAME_SENTENCE:
+            return True
+    return False
+
+
+def _shares_run(sentence: str, text: str) -> bool:
+    spoken, source = words(sentence), " ".join(words(text))
+    return any(" ".join(spoken[at : at + RECITED_WORDS]) in source for at in range(len(spoken) - RECITED_WORDS + 1))

@@ -1,0 +1,95 @@
+"""From a model's raw stream to whole sentences, without its thinking and without any turn but its own."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from anima_engine.speech.plan import Profile
+
+MAX_SENTENCE_CHARS = 400
+MAX_STREAM_CHARS = 8000
+"""Room for a reasoning model's thinking. A stream that never ends is cut here."""
+
+_CLOSERS = "\"”’')]*_」"
+_STOP = re.compile(rf"[.!?…。！？][{re.escape(_CLOSERS)}]*$")
+_NEVER_LAST = re.compile(
+    r"(?:\b(?:Mr|Mrs|Ms|Mx|Dr|Prof|St|Mt|[Vv]s|[Ee]\.g|[Ii]\.e|cf|approx)|(?<![\w.'’-])[A-HJ-Z]|^\d+)\.$"
+    r"|^(?i:oh|ah|aw+|ha|hm+|ooh|wow|oh,? (?:no|wow|dear))[.!…]+$"
+)
+_LAST_BEFORE_CAPITAL = re.compile(r"(?:\.\.|…|\w\.\w\.|\b(?:etc|Jr|Sr|Inc|Ltd|min|oz|lbs?|ft)\.|[\"”’')])$")
+_THINKING = re.compile(r"[<\[](/?)(?:think|thinking|thought|reasoning|analysis)[>\]]$", re.IGNORECASE)
+_END_OF_TURN = re.compile(r"(?:<[|｜]|</?s>|<(?:end|start)_of_turn>|<eos>|\[/?INST\]|<</?SYS>>|###)$")
+_STAGE_DIRECTION = re.compile(r"^\*[a-z][^*]*(?:s|ing|ly)\b[^*]*\*\s*|\s*\*[a-z]+(?:s|ing)(?: [^*]+)?\*$")
+_EMPHASIS = re.compile(r"(\*{1,3})(\w[^*]*)\1")
+
+
+def is_finished(sentence: str) -> bool:
+    return _STOP.search(sentence) is not None
+
+
+def split(text: str) -> list[str]:
+    """The sentences of a finished text."""
+    found, start = [], 0
+    for gap in re.finditer(r"(?<=[.!?…\"”’')*])\s+(?=\S)|\s*\n\s*(?=\S)|(?<=[。！？])(?=\w)", text):
+        if "\n" in gap[0] or _ends_before(text[start : gap.start()].strip(), text[gap.end()]):
+            found.append(text[start : gap.start()].strip())
+            start = gap.end()
+    return [sentence for sentence in (*found, text[start:].strip()) if sentence]
+
+
+def stream(chunks: Iterable[str], profile: Profile) -> Iterator[str]:
+    """Each sentence as soon as the next one starts. Reading by character makes the chunking irrelevant."""
+    return filter(None, map(_tidy, _cut(_without_thinking(chunks), profile)))
+
+
+def _ends_before(text: str, following: str) -> bool:
+    if not _STOP.search(text[-8:]) or _NEVER_LAST.search(text[-24:]):
+        return False
+    if text.count("“") > text.count("”") or text.lstrip('"').count('"') % 2 > text.startswith('"'):
+        return False
+    return not (_LAST_BEFORE_CAPITAL.search(text[-8:]) and (following.islower() or following.isdigit()))
+
+
+def _without_thinking(chunks: Iterable[str]) -> Iterator[str]:
+    held, thinking = "", False
+    for char in islice(chain.from_iterable(chunks), MAX_STREAM_CHARS):
+        held += char
+        if char in ">]" and (tag := _THINKING.search(held[-16:])):
+            if not thinking:
+                yield from held[: -len(tag[0])]
+            held, thinking = "", not tag[1]
+        elif not thinking and not re.search(r"[<\[]/?[A-Za-z]{0,9}$", held):
+            yield from held
+            held = ""
+
+
+def _cut(chars: Iterable[str], profile: Profile) -> Iterator[str]:
+    own = re.compile(rf"\W*(?:assistant|ai|companion|reply|response|{re.escape(profile.name or 'ai')})\W*:", re.I)
+    other = re.compile(
+        rf"(?:^\W*(?i:user|human|you|system|person|{re.escape(profile.user_name or 'user')})|\b(?:User|USER|Human))\W*:$"
+    )
+    pending = ""
+    for char in chars:
+        at_gap = pending[-1:].isspace() or (pending[-1:] in "。！？" and char.isalnum())
+        if char == "\n" or (at_gap and not char.isspace() and _ends_before(pending.strip(), char)):
+            yield pending
+            pending = ""
+        pending += char
+        if char == ":" and own.fullmatch(pending):
+            pending = ""
+        elif (char == ":" and (end := other.search(pending))) or (
+            char in "|｜>]#" and (end := _END_OF_TURN.search(pending))
+        ):
+            pending = pending[: end.start()]
+            break
+        elif len(pending) > MAX_SENTENCE_CHARS:
+            break
+    yield pending
+
+
+def _tidy(sentence: str) -> str:
+    """Without stage directions, Markdown emphasis, or the quotation marks that some models put around a reply."""
+    text = _EMPHASIS.sub(r"\2", _STAGE_DIRECTION.sub("", " ".join(sentence.split()))).strip("* ")
+    if text.count('"') == 1 or (text.count('"') == 2 and text[0] == text[-1] == '"'):
+        text = text.strip('" ')
+    return text if any(char.isalnum() for char in text) else ""
