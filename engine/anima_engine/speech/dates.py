@@ -9,8 +9,12 @@ _MONTHS = (
 )  # fmt: skip
 
 
+def weekday(at: datetime) -> str:
+    return _WEEKDAYS[at.weekday()]
+
+
 def full_date(at: datetime) -> str:
-    return f"{_WEEKDAYS[at.weekday()]}, {at.day} {_MONTHS[at.month - 1]} {at.year}"
+    return f"{weekday(at)}, {at.day} {_MONTHS[at.month - 1]} {at.year}"
 
 
 def when(at: datetime, now: datetime) -> str:
@@ -24,7 +28,7 @@ def when(at: datetime, now: datetime) -> str:
     if days == 1:
         return "yesterday"
     if 1 < days < 7:
-        return f"on {_WEEKDAYS[at.weekday()]}"
+        return f"on {weekday(at)}"
     return f"on {at.day} {_MONTHS[at.month - 1]}" + ("" if at.year == now.year else f" {at.year}")
 
 
