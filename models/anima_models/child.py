@@ -5,11 +5,14 @@ A child's standard input is a pipe that only the parent holds. The system closes
 """
 
 import os
+import pickle
 import runpy
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import IO, Any
 
 FROZEN_FLAG = "--child-process"
 
@@ -30,18 +33,29 @@ def start(module: str, *arguments: str) -> subprocess.Popen[bytes]:
 
 def end(child: subprocess.Popen[bytes]) -> None:
     """Kill a child, close its pipes and wait for it."""
-    with child:
+    with suppress(OSError), child:  # closing flushes, which fails if the child left a message unread
         child.kill()
 
 
-def listen(on_line: Callable[[bytes], None]) -> None:
-    """In a child: hand each of the parent's lines to `on_line` on a thread, and exit when the parent is gone."""
+def send(pipe: IO[bytes], message: object) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> Iterator[Any]:
+    """The messages that `send` put in the pipe, until it closes."""
+    with suppress(EOFError, OSError, ValueError, pickle.UnpicklingError):
+        while True:
+            yield pickle.load(pipe)
+
+
+def listen(on_message: Callable[[Any], None]) -> None:
+    """In a child: hand the parent's messages to `on_message` on a thread, and exit when the parent is gone."""
 
     def read() -> None:
         try:
-            with os.fdopen(0, "rb") as pipe:
-                for line in pipe:
-                    on_line(line)
+            for message in receive(os.fdopen(0, "rb")):
+                on_message(message)
         finally:
             os._exit(0)
 

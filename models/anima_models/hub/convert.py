@@ -100,7 +100,7 @@ def _quantise(source: Path, quantisation: str, output: Path) -> None:
 if __name__ == "__main__":
     import sys
 
-    child.listen(lambda line: None)
+    child.listen(lambda message: None)
     try:
         convert(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]))
     except Exception as error:

@@ -1,0 +1,48 @@
+"""Control vectors: directions in the model's hidden state for valence and arousal, added while it writes.
+
+`recipes/steering` makes the files. Each holds the steered layers and, for each axis, one row a layer.
+"""
+
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anima_engine.speech.plan import Intent, Plan
+
+BRIGHT_GAIN = 0.15
+LOW_GAIN = 0.15
+AROUSAL_GAIN = 0.1
+FULL_VALENCE = 0.8
+"""Steering grows with valence up to here and no further, so that no state gushes or despairs."""
+RESTING_AROUSAL = 0.35
+NEVER_LOW = {Intent.COMFORT, Intent.CELEBRATE, Intent.FAREWELL, Intent.FORGIVE, Intent.CHECK_IN, Intent.REFER}
+"""These turns are about the user, so its own low mood stays out of them."""
+
+
+def shipped_for(name: str) -> Traversable | None:
+    folder = files("anima_resources") / "steering"
+    return next((file for file in folder.iterdir() if file.name == f"{name}.npz"), None)
+
+
+def strengths(plan: Plan) -> tuple[float, float]:
+    """How much of the valence vector and of the arousal vector to add."""
+    valence = max(-1.0, min(1.0, plan.valence / FULL_VALENCE))
+    arousal = max(0.0, min(1.0, plan.arousal)) - RESTING_AROUSAL
+    if plan.intent in NEVER_LOW:
+        valence = max(0.0, valence)
+    if plan.intent is Intent.COMFORT:
+        valence, arousal = 0.0, min(0.0, arousal)
+    return valence * (BRIGHT_GAIN if valence > 0 else LOW_GAIN), arousal * AROUSAL_GAIN
+
+
+class Steering:
+    def __init__(self, file: Traversable, model_layers: int) -> None:
+        with file.open("rb") as stream, np.load(stream) as stored:
+            self._axes = np.zeros((2, model_layers - 1, stored["valence"].shape[1]), np.float32)
+            self._axes[:, stored["layers"] - 1] = stored["valence"], stored["arousal"]
+
+    def vectors(self, plan: Plan) -> NDArray[np.float32]:
+        """One row for each layer from 1 on."""
+        return np.tensordot(np.array(strengths(plan), np.float32), self._axes, 1)

@@ -1,0 +1,61 @@
+"""Messages to tokens, through the chat template in the GGUF file, so that text never becomes markup.
+
+The template is rendered around placeholders. Only what the template itself wrote is searched for special tokens.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from jinja2 import TemplateError
+from llama_cpp.llama_chat_format import Jinja2ChatFormatter
+
+from anima_engine.ports import VoiceError
+from anima_models.voice.model import Model
+from anima_models.voice.prompt import Message
+
+PLACEHOLDER = "\ue000{}\ue001"
+PLACEHOLDERS = re.compile(PLACEHOLDER.format(r"(\d+)"))
+
+
+class Template:
+    def __init__(self, model: Model, source: str) -> None:
+        if not source:
+            raise VoiceError("its file has no chat template; choose an instruct or chat model")
+        self._model = model
+        self._formatter = Jinja2ChatFormatter(source, model.eos_text, model.bos_text)
+        try:
+            self._takes_system = PLACEHOLDER.format(0) in self._render(["system", "user"])
+        except (ValueError, TemplateError):
+            self._takes_system = False
+
+    def tokens(self, messages: Sequence[Message], reply: str | None) -> list[int]:
+        """The prompt up to the end of `reply`, or with None, up to the end of the last message's text."""
+        if not self._takes_system:
+            system, first, *rest = messages
+            messages = [Message("user", f"{system.text}\n\n{first.text}"), *rest]
+        parts = PLACEHOLDERS.split(self._render([message.role for message in messages]))
+        tokens: list[int] = []
+        text = ""
+        for index, part in enumerate(parts[:-1] if reply is None else parts):
+            for item in [messages[int(part)].text] if index % 2 else self._markup(part):
+                if isinstance(item, str):
+                    text += item
+                else:
+                    tokens += [*self._model.tokenise(text), item]
+                    text = ""
+        tokens += self._model.tokenise(text + (reply or ""))
+        first_tokens = self._model.first_tokens
+        return tokens if tokens[: len(first_tokens)] == first_tokens else first_tokens + tokens
+
+    def _render(self, roles: Sequence[str]) -> str:
+        messages = [{"role": role, "content": PLACEHOLDER.format(index)} for index, role in enumerate(roles)]
+        return self._formatter(messages=messages, enable_thinking=False).prompt  # type: ignore[arg-type]
+
+    def _markup(self, markup: str) -> Iterator[str | int]:
+        """A template's own output, as special tokens and the text between them."""
+        for token in filter(self._model.is_special, self._model.tokenise(markup, markup=True)):
+            before, found, after = markup.partition(self._model.piece(token).decode(errors="replace"))
+            if found:
+                yield from (before, token)
+                markup = after
+        yield markup
