@@ -1,0 +1,65 @@
+"""Finding text and all that derives from it, deleting it, and clearing its bytes from the file."""
+
+import json
+import unicodedata
+from collections.abc import Collection, Iterable
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Select, delete, func, select, true
+
+from anima_engine.errors import AnimaError
+from anima_engine.log.database import Database
+from anima_engine.log.payloads import Payload
+from anima_engine.log.schema import payloads, sources
+
+
+def among(ids: Iterable[int]) -> Select[int]:
+    """Any number of ids as one parameter, for `in_`."""
+    return select(func.json_each(json.dumps(list(ids))).table_valued("value").c.value)
+
+
+def folded(text: str) -> str:
+    """Text as a search sees it: whatever its letter case, apostrophes, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+
+
+def holding(database: Database, text: str) -> list[int]:
+    if not (wanted := folded(text)):
+        raise AnimaError("the text to forget is empty")
+    rows = database.connection.execute(select(payloads.c.id, payloads.c.text))
+    return [payload for payload, stored in rows if wanted in folded(stored)]
+
+
+def said_between(database: Database, start: datetime, end: datetime) -> list[int]:
+    """From `start` up to but not including `end`. Names and personas belong to no date."""
+    during = (payloads.c.at_s >= start.timestamp()) & (payloads.c.at_s < end.timestamp())
+    return _ids(database, during & (payloads.c.kind != "profile"))
+
+
+def everything(database: Database) -> list[int]:
+    return _ids(database, true())
+
+
+def with_derived(database: Database, ids: Iterable[int]) -> list[Payload]:
+    """Those of the payloads that exist, and all that was made from them, in the order they were stored."""
+    found = select(payloads.c.id).where(payloads.c.id.in_(among(ids))).cte(recursive=True)
+    found = found.union(select(sources.c.payload).where(sources.c.source == found.c.id))
+    query = select(payloads).where(payloads.c.id.in_(select(found.c.id))).order_by(payloads.c.id)
+    return [Payload(*row) for row in database.connection.execute(query)]
+
+
+def erase(database: Database, ids: Collection[int]) -> None:
+    database.connection.execute(delete(payloads).where(payloads.c.id.in_(among(ids))))
+
+
+def scrub(database: Database) -> None:
+    """After the commit: leave no old copy of a page in the write-ahead log."""
+    if database.pragma("wal_checkpoint(TRUNCATE)"):  # it reports "busy" in its result, and does not raise
+        raise AnimaError(
+            f"the text is forgotten, but another program is reading {database.path}, "
+            "so a copy stays in its write-ahead log until that program and Anima are closed"
+        )
+
+
+def _ids(database: Database, condition: ColumnElement[bool]) -> list[int]:
+    return list(database.connection.scalars(select(payloads.c.id).where(condition)))

@@ -1,0 +1,38 @@
+"""Memory's events. They change no state: they put what it learned in the log and on the timeline."""
+
+from anima_engine.log.event import Event, Words
+
+
+class FactLearned(Event, frozen=True):
+    fact: int
+    replaces: tuple[int, ...] = ()
+
+    def describe(self, words: Words) -> str:
+        earlier = " and ".join(words.quote(fact) for fact in self.replaces)
+        return f"I learned {words.quote(self.fact)}{earlier and ' in place of '}{earlier}."
+
+
+class FactEdited(Event, frozen=True):
+    fact: int
+    replaces: int
+
+    def describe(self, words: Words) -> str:
+        return f"You corrected {words.quote(self.replaces)} to {words.quote(self.fact)}."
+
+
+class FactPinned(Event, frozen=True):
+    fact: int
+    pinned: bool = True
+
+    def describe(self, words: Words) -> str:
+        return f"You {'pinned' if self.pinned else 'unpinned'} {words.quote(self.fact)}."
+
+
+class ChatsImported(Event, frozen=True):
+    milestone = "import"
+
+    messages: int
+    facts: int = 0
+
+    def describe(self, words: Words) -> str:
+        return f"You gave me {self.messages:,} {'message' if self.messages == 1 else 'messages'} from earlier chats."

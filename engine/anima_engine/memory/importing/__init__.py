@@ -1,0 +1,1 @@
+"""Chats from other programs, brought in as dated memories."""

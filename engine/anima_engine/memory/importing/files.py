@@ -1,0 +1,94 @@
+"""Opens a chat file or an export's archive, and tells its kind from its content."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path, PureWindowsPath
+from typing import IO
+
+from anima_engine.errors import AnimaError
+from anima_engine.memory.importing import chatgpt, sillytavern
+from anima_engine.memory.importing.message import Malformed, Message
+
+MAX_ARCHIVE_BYTES = 50_000_000_000
+"""Unpacked. An export holds the user's pictures and recordings too, which are never read."""
+MAX_CHATS_BYTES = 2_000_000_000
+OPENING_BYTES = 65536
+
+OnProgress = Callable[[int, int], None]
+"""Takes how much is done, and the total."""
+
+_CONVERSATIONS = re.compile(r"conversations([-_ ]?\d+)?\.json", re.IGNORECASE)
+_FIRST_KNOWN_FIELD = re.compile(
+    rb'"(?:(mes|is_user|chat_metadata|user_name|character_name)|mapping|conversations|current_node|create_time)"\s*:'
+)
+_EMPTY_EXPORT = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*\]\s*")
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
+
+
+def read_messages(path: Path, on_progress: OnProgress) -> Iterator[Message]:
+    """Progress is in bytes. Raises AnimaError, which names the place."""
+    try:
+        with path.open("rb") as file:
+            if file.peek(2).startswith(b"PK"):
+                yield from _in_archive(file, on_progress)
+            else:
+                size = path.stat().st_size
+                _refuse_past(MAX_CHATS_BYTES, size, "the file is")
+                yield from _in_file(file, lambda done: on_progress(done, size))
+    except Malformed as error:
+        raise AnimaError(f"cannot import {path}: {error}") from None
+    except _ZIP_ERRORS as error:
+        raise AnimaError(f"cannot import {path}: the archive is damaged or incomplete ({error})") from error
+    except OSError as error:
+        raise AnimaError(f"cannot read {path}: {error.strerror or error}") from error
+
+
+def _in_archive(file: IO[bytes], on_progress: OnProgress) -> Iterator[Message]:
+    with zipfile.ZipFile(file) as archive:
+        chats = []
+        for member in archive.infolist():
+            place = PureWindowsPath(member.filename)  # it knows both kinds of slash, and drives
+            if place.anchor or ".." in place.parts:
+                raise Malformed(f"the entry {member.filename!r} points outside the archive")
+            if _CONVERSATIONS.fullmatch(place.name):
+                chats.append(member)
+        total, before = sum(member.file_size for member in chats), 0
+        _refuse_past(MAX_ARCHIVE_BYTES, sum(member.file_size for member in archive.infolist()), "it unpacks to")
+        _refuse_past(MAX_CHATS_BYTES, total, "its conversations unpack to")
+        if not chats:
+            raise Malformed("the archive holds no conversations.json, so it is not a ChatGPT export")
+        for member in sorted(chats, key=lambda member: (len(member.filename), member.filename)):
+            if member.flag_bits & 1:
+                raise Malformed(f"{member.filename} is encrypted: unpack it first")
+            try:
+                with archive.open(member) as unpacked:
+                    yield from _in_file(unpacked, lambda done, before=before: on_progress(before + done, total))
+            except Malformed as error:
+                raise Malformed(f"{member.filename}, {error}") from None
+            before += member.file_size
+
+
+def _in_file(file: IO[bytes], on_read: Callable[[int], None]) -> Iterator[Message]:
+    opening = file.read(OPENING_BYTES)
+    file.seek(0)
+    field = _FIRST_KNOWN_FIELD.search(opening)
+    if field is None and not _EMPTY_EXPORT.fullmatch(opening):
+        raise Malformed(_why_unknown(opening))
+    for message in sillytavern.messages(file) if field and field[1] else chatgpt.messages(file, opening):
+        on_read(file.tell())
+        yield message
+
+
+def _why_unknown(opening: bytes) -> str:
+    if not opening.strip():
+        return "the file is empty"
+    if opening.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return "line 1: it is UTF-16 text: save the file as UTF-8"
+    return "line 1: this is neither a SillyTavern chat (.jsonl) nor a ChatGPT export (.zip or conversations.json)"
+
+
+def _refuse_past(limit_bytes: int, size_bytes: int, subject: str) -> None:
+    if size_bytes > limit_bytes:
+        raise Malformed(f"{subject} {size_bytes / 1e9:,.1f} GB, which is past the limit of {limit_bytes // 10**9} GB")

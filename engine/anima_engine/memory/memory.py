@@ -1,0 +1,211 @@
+"""Memory's one entry point. It works on a writer's database and on a reader's, and loads nothing until it is asked."""
+
+from collections.abc import Collection, Iterable, Sequence
+from datetime import UTC, datetime, tzinfo
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+from sqlalchemy import select
+
+from anima_engine.errors import AnimaError
+from anima_engine.log import erasure
+from anima_engine.log.database import Database
+from anima_engine.log.event import local_time
+from anima_engine.log.payloads import LIVED, Payload, Payloads
+from anima_engine.log.schema import events, payloads
+from anima_engine.memory import forgetting, tables
+from anima_engine.memory.episodes import Episode, Episodes
+from anima_engine.memory.events import ChatsImported
+from anima_engine.memory.facts import Fact, Facts
+from anima_engine.memory.index import IS_LINE, Index
+from anima_engine.memory.intake import FollowUp, Intake
+from anima_engine.memory.query import read_query
+from anima_engine.memory.ranking import best_rows, rank
+from anima_engine.memory.reading.facts import asked_about, stated
+from anima_engine.memory.reminding import WEIGHT_NATS, Reminding
+from anima_engine.memory.subjects import Subjects
+from anima_engine.memory.words import gist
+from anima_engine.ports import Appraisal, Embedder
+
+if TYPE_CHECKING:
+    from anima_engine.log.journal import Journal
+    from anima_engine.memory.importing.files import OnProgress
+
+LIKELY = 0.5
+"""An appraised probability from which a message counts as asking."""
+
+
+class Hit(Struct, frozen=True):
+    id: int
+    text: str
+    at: datetime
+    score: float
+    """Higher is better. It compares the hits of one query."""
+    speaker: Literal["user", "companion"]
+
+
+class Memory:
+    def __init__(self, database: Database, embedder: Embedder | None) -> None:
+        self._database = database
+        self._payloads = Payloads(database)
+        self._index = Index(database, embedder)
+        self._episodes = Episodes(database)
+        self._facts = Facts(database)
+        self._subjects = Subjects(database)
+        if database.writable:
+            tables.prepare(database)
+
+    def take_in(
+        self,
+        journal: "Journal",
+        message: Payload,
+        appraisal: Appraisal,
+        *,
+        mood: tuple[float, float],
+        pending: Sequence[FollowUp],
+    ) -> Intake:
+        """Index a committed message, learn from it, and recall for the reply. `mood` is valence and arousal."""
+        with journal.transaction():
+            self._refresh()
+            vector = self._index.embed(gist(message.text))
+            query = read_query(self._index, message.text, message.at, vector)
+            ranking = rank(self._index, query)
+            if vector is not None:
+                self._index.keep_vector(message.id, vector)
+            lines = self._index.load()
+            reminding = Reminding(lines, query, ranking, message, self._payloads, self._episodes, self._facts)
+            if message.private:
+                return Intake(novelty=reminding.novelty())
+            for statement in stated(message.text):
+                if learned := self._facts.learn(statement, message, journal.next_seq):
+                    journal.append(learned, cause=message.seq)
+            asked = asked_about(message.text)
+            follow_ups, settled = self._subjects.follow_up(message, pending)
+            return Intake(
+                recalled=reminding.recalled(asked=appraisal.asks_memory >= LIKELY or bool(asked), mood=mood),
+                facts=self._facts.bearing_on(message, asked),
+                topic=self._subjects.topic(message),
+                novelty=reminding.novelty(),
+                follow_ups=follow_ups,
+                settled=settled,
+            )
+
+    def catch_up(self, limit: int = 64) -> int:
+        """Index all that is missing and embed up to `limit` lines. Returns how many more could be embedded now."""
+        with self._database.transaction():
+            self._refresh()
+            return self._index.embed_missing(limit)
+
+    def recall(self, query: str, k: int = 5, now: datetime | None = None) -> list[Hit]:
+        """The `k` lines that answer best. "Last Tuesday" counts from `now`, by default the latest event."""
+        with self._database.transaction():
+            self._refresh()
+            lines, now = self._index.load(), now or self._latest()
+            if not len(lines) or k < 1:
+                return []
+            ranking = rank(self._index, read_query(self._index, query, now))
+            rows = best_rows(ranking.scores, ranking.matched, 2 * k)
+            ids = lines.ids[rows].tolist()
+            episodes = self._episodes.of(ids, now.timestamp()) if self._index.cached else {}
+            scores = {
+                line: round(float(score) + WEIGHT_NATS * episodes.get(line, Episode()).weight, 3)
+                for line, score in zip(ids, ranking.scores[rows], strict=True)
+            }
+            found = [self._payloads.get(line) for line in sorted(scores, key=lambda line: -scores[line])[:k]]
+            return [Hit(line.id, line.text, line.at, scores[line.id], line.line.speaker) for line in found if line]
+
+    def browse(self, before: int | None = None, count: int = 100) -> list[Payload]:
+        """A page of all lines, imported too, the last stored first. The next page is `before` this one's last id."""
+        query = select(payloads).where(IS_LINE).order_by(payloads.c.id.desc()).limit(count)
+        rows = self._database.connection.execute(query if before is None else query.where(payloads.c.id < before))
+        return [Payload(*row) for row in rows]
+
+    def search(self, text: str, count: int = 100) -> list[Payload]:
+        """The lines of the companion's own conversation that hold every word of `text`, newest first."""
+        wanted, found = erasure.folded(text).split(), list[Payload]()
+        lived = select(payloads.c.id, payloads.c.text).where(payloads.c.chat == LIVED).order_by(payloads.c.id.desc())
+        with self._database.transaction(), self._database.connection.execute(lived) as rows:
+            for line, said in rows if wanted else ():
+                folded = erasure.folded(said)
+                if all(word in folded for word in wanted) and (payload := self._payloads.get(line)):
+                    found.append(payload)
+                if len(found) == count:
+                    break
+        return found
+
+    def facts(self, include_replaced: bool = False) -> list[Fact]:
+        """Pinned ones first, then in the order they were said."""
+        return self._facts.all(include_replaced) if tables.present(self._database)[0] else []
+
+    def user_name(self) -> str:
+        """The name that the user gave in conversation, if any."""
+        return self._facts.user_name() if tables.present(self._database)[0] else ""
+
+    def edit_fact(self, journal: "Journal", fact: int, text: str) -> Fact:
+        """Correct a fact. The correction has a new id, and the old wording is kept as replaced."""
+        with journal.transaction():
+            return self._facts.edit(journal, fact, " ".join(text.split()), stated(text))
+
+    def pin_fact(self, journal: "Journal", fact: int, pinned: bool = True) -> Fact:
+        """A pinned fact is at hand in every turn."""
+        with journal.transaction():
+            return self._facts.pin(journal, fact, pinned)
+
+    def import_chats(
+        self, journal: "Journal", path: Path, on_progress: "OnProgress | None" = None, zone: tzinfo | None = None
+    ) -> int:
+        """Store a file's new messages, all or none, and return their count. `catch_up` then embeds them.
+
+        Progress is in bytes. Dates without an offset are in `zone`, by default this machine's.
+        """
+        from anima_engine.memory.importing.files import read_messages
+        from anima_engine.memory.importing.keeping import keep
+
+        with journal.transaction():
+            messages = read_messages(path, on_progress or (lambda done, total: None))
+            added, learned = keep(self._database, messages, journal.next_seq, zone)
+            if added:
+                journal.append(ChatsImported(added, learned))
+                self._refresh()
+        return added
+
+    def doomed(
+        self,
+        *,
+        ids: Iterable[int] = (),
+        matching: str | None = None,
+        between: tuple[datetime, datetime] | None = None,
+        everything: bool = False,
+    ) -> list[Payload]:
+        """What forgetting would take, with all that derives from it. It changes nothing."""
+        with self._database.transaction():
+            chosen = [*ids, *(erasure.everything(self._database) if everything else ())]
+            if matching is not None:
+                chosen += erasure.holding(self._database, matching)
+            if between is not None:
+                chosen += erasure.said_between(self._database, *between)
+            return forgetting.doomed(self._database, chosen)
+
+    def erase(self, ids: Collection[int]) -> None:
+        """Delete payloads and what was made from them, inside the transaction that records it. Then call `scrub`."""
+        if not self._database.writable:
+            raise AnimaError("forgetting needs the home open for writing")
+        with self._database.transaction():
+            self._refresh()
+            forgetting.erase(self._database, [payload.id for payload in erasure.with_derived(self._database, ids)])
+            self._index.reindex()
+
+    def scrub(self) -> None:
+        """After the commit, clear the last copies of erased text. Raises AnimaError if a reader prevents it."""
+        erasure.scrub(self._database)
+
+    def _refresh(self) -> None:
+        self._index.refresh()
+        if self._database.writable:
+            self._episodes.catch_up()
+
+    def _latest(self) -> datetime:
+        query = select(events.c.at_s, events.c.offset_s).order_by(events.c.seq.desc()).limit(1)
+        last = self._database.connection.execute(query).first()
+        return local_time(*last) if last else datetime.fromtimestamp(0, UTC)

@@ -1,0 +1,83 @@
+"""What a question or a message is looking for: words, a meaning, a speaker and a period."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anima_engine.memory.index import Index
+from anima_engine.memory.lines import Lines, Rows
+from anima_engine.memory.reading.times import period
+from anima_engine.memory.vector_index import Vector
+from anima_engine.memory.words import EVERYDAY, GIST_CHARACTERS, gist, telling
+
+MAX_TERMS = 32
+
+_CALENDAR = re.compile(
+    r"(mon|tues|wednes|thurs|fri|satur|sun|to|yester)days?|(jan|febr)uary|march|april|june|july|august"
+    r"|(septem|octo|novem|decem)ber|\d{1,2}(st|nd|rd|th)?|(19|20)\d\d|last|past|ago|(day|week|weekend|month|year)s?"
+)
+_YOU_SAID = re.compile(
+    r"\b(you|u) (said|told|mentioned|suggested|recommended|wrote|asked|thought|promised)\b"
+    r"|\bdid (you|u) (say|tell|mention|suggest|recommend|write|ask|think|promise)\b|\byour (advice|suggestion)",
+    re.IGNORECASE,
+)
+_FIRST_PERSON = re.compile(r"\b(i|my)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Term:
+    word: str
+    rows: Rows
+    rarity: float
+    """Inverse document frequency, in nats."""
+
+    @property
+    def cue(self) -> bool:
+        return self.word not in EVERYDAY and len(self.word) > 1
+
+
+@dataclass(frozen=True)
+class Query:
+    terms: list[Term]
+    vector: Vector | None
+    spoken_by: NDArray[np.bool_] | None
+    """The lines of the speaker that it is about, if it singles one out."""
+    to_companion: bool
+    """It asks what the companion said."""
+    period_s: tuple[float, float] | None
+
+
+def read_query(index: Index, text: str, now: datetime, vector: Vector | None = None) -> Query:
+    """`vector` is the text's own, where the caller has it already."""
+    lines, text = index.load(), text[:GIST_CHARACTERS]
+    during = period(text, now)
+    said = [word for word in telling(text) if not (during and _CALENDAR.fullmatch(word))]
+    names = {word for word in said if word in index.speakers}
+    subject = [word for word in said if word not in names]
+    if not subject:  # a name alone is a word to look for
+        subject, names = said, set()
+    named = {frozenset(index.speakers[name]) for name in names}
+    to_companion = bool(_YOU_SAID.search(text))
+    spoken_by = None
+    if len(named) == 1:
+        spoken_by = np.isin(lines.speaker, list(*named))
+    elif to_companion or _FIRST_PERSON.search(text):
+        spoken_by = lines.user != to_companion
+    terms = [_term(lines, word, index.holding(word)) for word in list(dict.fromkeys(subject))[:MAX_TERMS]]
+    for name in sorted(names):  # in a chat that has nobody of that name, it is a word like any other
+        rows = index.holding(name)
+        chats = lines.chat[
+            lines.openings[np.logical_or.reduceat(np.isin(lines.speaker, list(index.speakers[name])), lines.openings)]
+        ]
+        if len(elsewhere := rows[~np.isin(lines.chat[rows], chats)]):
+            terms.append(_term(lines, name, elsewhere))
+    if vector is None and (subject or not during) and text.strip():
+        vector = index.embed(" ".join(subject) or gist(text))
+    return Query(terms, vector, spoken_by, to_companion, during and (during[0].timestamp(), during[1].timestamp()))
+
+
+def _term(lines: Lines, word: str, rows: Rows) -> Term:
+    return Term(word, rows, float(np.log1p((len(lines) - len(rows) + 0.5) / (len(rows) + 0.5))))

@@ -1,0 +1,93 @@
+"""How well each line answers a query. Scores are in nats: a word that one line in 150 holds is worth 5.
+
+Talk spreads a subject over several turns, so a line also gets credit from those around it. For words that credit is
+the best nearby for each word, not a sum, so that covering the query beats repeating one of its words.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anima_engine.memory.index import Index
+from anima_engine.memory.lines import Lines, Rows
+from anima_engine.memory.query import Query
+
+NEAREST_LINES = 256
+MEANING_NATS = 8.0
+"""For each unit of cosine above the last of the nearest lines."""
+SPEAKER_NATS = 2.5
+PERIOD_NATS = 6.0
+PERIOD_FADE_S = 7 * 86400
+"""People tell of a day in the days after it."""
+QUESTION_NATS = 0.7
+"""Taken from a line that asks rather than tells."""
+LENGTH_NORMALISATION = 0.15
+"""BM25's b."""
+SHARE_TO_ANSWER = 0.8
+SHARE_TO_LATER = 0.5
+SHARE_TO_EARLIER = 0.3
+SHARE_TO_CONVERSATION = 0.4
+
+Scores = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Ranking:
+    scores: Scores
+    matched: NDArray[np.bool_]
+    """The lines for which the query gives any evidence."""
+    cosines: Scores
+    """0 beyond the nearest lines."""
+
+
+def rank(index: Index, query: Query) -> Ranking:
+    lines = index.load()
+    own, scores, cosines = np.zeros((3, len(lines)), np.float32)
+    usual_words = max(1.0, float(lines.words.mean()))
+    for term in query.terms:
+        credit = term.rarity / (1 + LENGTH_NORMALISATION * (lines.words[term.rows] / usual_words - 1))
+        own[term.rows] += credit
+        best = np.zeros(len(lines), np.float32)
+        for rows, share in _spread(lines, term.rows, credit):
+            best[rows] = np.maximum(best[rows], share)
+        scores += best
+    if query.vector is not None:
+        nearest, closeness = index.nearest(query.vector, NEAREST_LINES)
+        cosines[nearest] = closeness
+        credit = MEANING_NATS * np.maximum(closeness - (closeness[-1] if len(nearest) == NEAREST_LINES else 0), 0)
+        own[nearest] += credit
+        for rows, share in _spread(lines, nearest, credit):
+            scores[rows] += share
+    if query.period_s:
+        start_s, end_s = query.period_s
+        after_s = np.maximum(lines.at_s - end_s, 0)
+        rows = np.flatnonzero((lines.at_s >= start_s) & (after_s < 4 * PERIOD_FADE_S))
+        scores[rows] += PERIOD_NATS * np.exp(-after_s[rows] / PERIOD_FADE_S)
+    matched = scores > 0
+    scores += SHARE_TO_CONVERSATION * np.maximum.reduceat(own, lines.openings)[lines.conversation]
+    scores -= np.float32(QUESTION_NATS) * lines.asks
+    if query.spoken_by is not None:
+        scores += np.float32(SPEAKER_NATS) * query.spoken_by
+    return Ranking(scores, matched, cosines)
+
+
+def best_rows(scores: Scores, among: NDArray[np.bool_], count: int) -> Rows:
+    """Best first, and the later of two equals first."""
+    rows = np.flatnonzero(among)
+    if len(rows) > count:
+        rows = rows[scores[rows] >= np.partition(scores[rows], -count)[-count]]
+    return rows[np.lexsort((-rows, -scores[rows]))[:count]]
+
+
+def _spread(lines: Lines, rows: Rows, credit: NDArray[np.floating]) -> Iterator[tuple[Rows, NDArray[np.floating]]]:
+    yield rows, credit
+    to_next = np.where(lines.asks[rows], SHARE_TO_ANSWER, SHARE_TO_LATER)
+    conversation = lines.conversation[rows]
+    for step, share in ((1, to_next), (2, SHARE_TO_LATER), (-1, SHARE_TO_EARLIER)):
+        targets = rows + step
+        inside = (
+            (targets >= 0) & (targets < len(lines)) & (lines.conversation.take(targets, mode="clip") == conversation)
+        )
+        yield targets[inside], (share * credit)[inside]

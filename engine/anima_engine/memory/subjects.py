@@ -1,0 +1,59 @@
+"""The topics of messages, and the occasions ahead that become follow-ups."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import bindparam, insert, select
+
+from anima_engine.log.database import Database
+from anima_engine.log.event import local_time
+from anima_engine.log.payloads import Payload, Payloads
+from anima_engine.log.schema import payloads
+from anima_engine.memory.intake import FollowUp
+from anima_engine.memory.reading.occasions import Occasion, planned, revised
+from anima_engine.memory.reading.topics import topic_of
+from anima_engine.memory.tables import topics
+
+_OCCASION = "occasion:"
+"""Sets the keys of occasions apart from those of topics. Each occasion has a payload of its own."""
+
+_BY_KEY = select(topics.c.payload).where(topics.c.key == bindparam("key"))
+_BY_ID = select(topics.c.key, payloads.c.text).join_from(topics, payloads).where(topics.c.payload == bindparam("id"))
+
+
+class Subjects:
+    def __init__(self, database: Database) -> None:
+        self._connection = database.connection
+        self._payloads = Payloads(database)
+
+    def topic(self, message: Payload) -> int | None:
+        if (topic := topic_of(message.text)) is None:
+            return None
+        return self._connection.scalar(_BY_KEY, {"key": topic.key}) or self._add(topic.key, topic.phrase, message)
+
+    def follow_up(self, message: Payload, pending: Sequence[FollowUp]) -> tuple[tuple[FollowUp, ...], tuple[int, ...]]:
+        """The follow-ups that a message adds or moves, and the topics of those that are over or were forgotten."""
+        known: dict[str, tuple[int, Occasion]] = {}
+        settled = []
+        for waiting in sorted(pending, key=lambda follow_up: follow_up.message):
+            if row := self._connection.execute(_BY_ID, {"id": waiting.topic}).first():
+                key = row.key.removeprefix(_OCCASION)
+                known[key] = waiting.topic, Occasion(key, row.text, local_time(waiting.due_s, message.offset_s))
+            else:
+                settled.append(waiting.topic)
+        revisions = revised(message.text, message.at, [occasion for _, occasion in known.values()]) if known else []
+        due = {known[revision.key][0]: revision.due for revision in revisions}
+        taken = {revision.key for revision in revisions}
+        for occasion in planned(message.text, message.at):
+            key = occasion.key
+            if key not in taken:
+                taken.add(key)
+                due[known[key][0] if key in known else self._add(_OCCASION + key, occasion.phrase, message)] = (
+                    occasion.due
+                )
+        noted = tuple(FollowUp(topic, message.id, int(when.timestamp())) for topic, when in due.items() if when)
+        return noted, (*settled, *(topic for topic, when in due.items() if when is None))
+
+    def _add(self, key: str, phrase: str, message: Payload) -> int:
+        payload = self._payloads.add("topic", phrase, seq=message.seq, at=message.at, derived_from=[message.id])
+        self._connection.execute(insert(topics), {"payload": payload, "key": key})
+        return payload

@@ -1,0 +1,48 @@
+"""The lines nearest in meaning, by an exhaustive faiss search over one byte a dimension."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float32]
+
+RANGE_DEVIATIONS = 6.0
+"""A byte spans this many standard deviations of a unit vector's components, either way."""
+_ZERO = 128
+
+
+def pack(vectors: NDArray[np.float32]) -> NDArray[np.uint8]:
+    """As faiss's QT_8bit_direct_signed reads them."""
+    scaled = np.rint(vectors * _scale(vectors.shape[-1])).clip(1 - _ZERO, _ZERO - 1)
+    return (scaled + _ZERO).astype(np.uint8)
+
+
+def _scale(dimensions: int) -> float:
+    return float(_ZERO * dimensions**0.5 / RANGE_DEVIATIONS)
+
+
+class VectorIndex:
+    def __init__(self) -> None:
+        self.ids: NDArray[np.int64] = np.empty(0, np.int64)
+        self._index: Any = None
+
+    def add(self, ids: NDArray[np.int64], packed: NDArray[np.uint8]) -> None:
+        if self._index is None:
+            import faiss
+
+            kind = faiss.ScalarQuantizer.QT_8bit_direct_signed
+            self._index = faiss.IndexScalarQuantizer(packed.shape[1], kind, faiss.METRIC_INNER_PRODUCT)
+        self._index.add_sa_codes(packed)
+        self.ids = np.concatenate([self.ids, ids])
+
+    def nearest(self, vector: Vector, count: int) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+        """Ids and cosines, nearest first."""
+        if self._index is None:
+            return self.ids, np.empty(0, np.float32)
+        import faiss
+
+        faiss.omp_set_num_threads(1)  # it holds for the calling thread only; a pool would spin after each search
+        query = pack(vector[None]).astype(np.float32) - _ZERO
+        products, rows = self._index.search(query, min(count, len(self.ids)))
+        return self.ids[rows[0]], products[0] / _scale(len(vector)) ** 2

@@ -1,0 +1,82 @@
+"""Sentence vectors from MiniLM-L6, as int8 ONNX. The model loads on first use and is fetched only by `fetch`."""
+
+import os
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anima_engine.errors import AnimaError
+from anima_models.hub.download import cached_file, fetch_file
+from anima_models.hub.progress import OnProgress
+
+REPO = "Xenova/all-MiniLM-L6-v2"
+TOKENIZER_FILE = "tokenizer.json"
+MODEL_FILE = "onnx/model_quantized.onnx"
+DIMENSIONS = 384
+MAX_TOKENS = 48
+"""Time grows with length. Memory sends only the telling words of a line, so this covers about 100 words of talk."""
+MAX_CHARACTERS = 16 * MAX_TOKENS
+MAX_THREADS = 4
+
+
+class MiniLmEmbedder:
+    def __init__(self) -> None:
+        self._model: _Model | None = None
+        self._loading = threading.Lock()
+
+    @property
+    def present(self) -> bool:
+        return all(cached_file(REPO, name) for name in (TOKENIZER_FILE, MODEL_FILE))
+
+    def fetch(self, on_progress: OnProgress | None = None, cancel: threading.Event | None = None) -> None:
+        """Download the model, unless it is here. Raises AnimaError."""
+        fetch_file(REPO, TOKENIZER_FILE, cancel=cancel)
+        fetch_file(REPO, MODEL_FILE, on_progress, cancel)
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32] | None:
+        """One unit-length row for each text, or None while the model is absent."""
+        if (model := self._loaded()) is None:
+            return None
+        # Texts are never batched: int8 activations share one scale across a batch, so a text's vector would depend
+        # on its company. On a processor it is no slower.
+        if len(texts) <= 1:
+            rows = [model.vector(text) for text in texts]
+        else:
+            with ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1)) as pool:
+                rows = list(pool.map(model.vector, texts))
+        return np.array(rows, np.float32).reshape(-1, DIMENSIONS)
+
+    def _loaded(self) -> "_Model | None":
+        with self._loading:
+            if self._model is None:
+                tokenizer, weights = cached_file(REPO, TOKENIZER_FILE), cached_file(REPO, MODEL_FILE)
+                if tokenizer and weights:
+                    self._model = _Model(tokenizer, weights)
+            return self._model
+
+
+class _Model:
+    def __init__(self, tokenizer: Path, weights: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # a pool would spin between messages
+        options.enable_cpu_mem_arena = False
+        try:
+            self._tokenizer = Tokenizer.from_str(tokenizer.read_text(encoding="utf-8")).compile()
+            self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # neither library's errors have a narrower base
+            raise AnimaError(f"the embedding model is damaged: delete {tokenizer.parent} to fetch it again") from error
+
+    def vector(self, text: str) -> NDArray[np.float32]:
+        tokens = self._tokenizer.encode(text[:MAX_CHARACTERS], encode_special_tokens=True, padding=None).ids
+        ids = np.array([[*tokens[:-1][: MAX_TOKENS - 1], tokens[-1]]], np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        pooled: NDArray[np.float32] = self._session.run(None, feed)[0][0].mean(axis=0)
+        pooled /= np.linalg.norm(pooled)
+        return pooled
