@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Select, delete, func, select, true
+from sqlalchemy import ColumnElement, Select, Table, delete, func, select, true
 
 from anima_engine.errors import AnimaError
 from anima_engine.log.database import Database
@@ -52,8 +52,25 @@ def erase(database: Database, ids: Collection[int]) -> None:
     database.connection.execute(delete(payloads).where(payloads.c.id.in_(among(ids))))
 
 
-def scrub(database: Database) -> None:
-    """After the commit: leave no old copy of a page in the write-ahead log."""
+def scrub(database: Database, annexes: Iterable[Table] = ()) -> None:
+    """After the commit: leave no copy of erased rows of the payloads, or of other tables that derive from text.
+
+    `secure_delete` clears a row where it lies, but not the copies left behind when it moved between pages. So these
+    tables are written again, which clears their old pages whole. VACUUM would do too, but it copies every event.
+    """
+    run = database.connection.exec_driver_sql
+    database.pragma("foreign_keys=OFF")
+    try:
+        if database.pragma("foreign_keys"):  # emptying the payloads would cascade
+            raise RuntimeError("scrub cannot run inside a transaction")
+        with database.transaction():
+            for table in (payloads, *annexes):
+                run(f"CREATE TEMP TABLE spare AS SELECT * FROM {table.name}")
+                run(f"DELETE FROM {table.name}")
+                run(f"INSERT INTO {table.name} SELECT * FROM spare")
+                run("DROP TABLE spare")
+    finally:
+        database.pragma("foreign_keys=ON")
     if database.pragma("wal_checkpoint(TRUNCATE)"):  # it reports "busy" in its result, and does not raise
         raise AnimaError(
             f"the text is forgotten, but another program is reading {database.path}, "

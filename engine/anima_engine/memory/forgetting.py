@@ -1,14 +1,16 @@
 """What forgetting takes with it, and its removal from memory's own tables."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 
 from sqlalchemy import delete, exists, select, update
 
+from anima_engine.errors import AnimaError
 from anima_engine.log import erasure
 from anima_engine.log.database import Database
 from anima_engine.log.payloads import LIVED, Payload, Payloads
 from anima_engine.log.schema import payloads
-from anima_engine.memory.tables import imported
+from anima_engine.memory.tables import facts, imported, marks, topics, vectors
 from anima_engine.memory.words import cues
 
 ECHO_LINES = 60
@@ -34,6 +36,19 @@ def erase(database: Database, ids: Collection[int]) -> None:
     connection.execute(delete(payloads).where(payloads.c.id.in_(erasure.among(speakers - speaking))))
     if not connection.scalar(select(exists().where(remaining))):
         connection.execute(delete(imported))
+    connection.execute(update(marks).values(unscrubbed=True))
+
+
+def scrub(database: Database) -> None:
+    erasure.scrub(database, (facts, topics, imported, vectors))
+    database.connection.execute(update(marks).values(unscrubbed=False))
+
+
+def finish_interrupted(database: Database) -> None:
+    """Scrub what a crash, a full disk or a reader left unscrubbed. If that fails again, the next start tries."""
+    if database.connection.scalar(select(marks.c.unscrubbed)):
+        with suppress(AnimaError):
+            scrub(database)
 
 
 def _echoes(stored: Payloads, taken: list[Payload]) -> list[int]:

@@ -55,6 +55,7 @@ class Memory:
         self._subjects = Subjects(database)
         if database.writable:
             tables.prepare(database)
+            forgetting.finish_interrupted(database)
 
     def take_in(
         self,
@@ -198,7 +199,7 @@ class Memory:
 
     def scrub(self) -> None:
         """After the commit, clear the last copies of erased text. Raises AnimaError if a reader prevents it."""
-        erasure.scrub(self._database)
+        forgetting.scrub(self._database)
 
     def _refresh(self) -> None:
         self._index.refresh()
