@@ -1,27 +1,21 @@
 """The fixed words for a sign of crisis. No model, persona or state has a say in them, nor any limit on length."""
 
 import tomllib
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import cache
 from importlib.resources import files
 
 import msgspec
 
-from anima_engine.speech.phrasebook import Picker
-from anima_engine.speech.plan import Brief, Intent, Plan
-from anima_engine.speech.words import READ_CHARS, any_of, spelled_out
+from anima_engine.speech.phrasebook import Picker, phrasebook
+from anima_engine.speech.plan import Brief, Intent, Line, Plan
+from anima_engine.speech.wordings import wording
+from anima_engine.speech.words import READ_CHARS, spelled_out
 
 DIRECTORY = "findahelpline.com"
 SAME_CONVERSATION = timedelta(hours=3)
-
-# These only choose the wording. Whether there is a crisis was decided by the appraisal.
-_SUICIDE = any_of(r"suicid\w*|kill\w*|die|dying|dead|death|end(?:ing)? (?:it|my life|things)|overdos\w*|alive|live")
-_EATING = any_of(
-    r"eat\w*|ate|food|meals?|starv\w*|purg\w*|bing\w*|calories?|laxatives?|anorexi\w*|bulimi\w*|fasting|(?:throw\w*|threw) up|vomit\w*|weight|thinner"
-)
-_SELF_HARM = any_of(
-    r"cut(?:s|ting)?|self[- ]?harm\w*|(?:hurt|harm|burn|hit|scratch)\w* (?:myself|my \w+)|razors?|blades?"
-)
+_KINDS = ("suicide", "self_harm", "eating")
 
 
 class Region(msgspec.Struct, frozen=True):
@@ -37,6 +31,17 @@ def regions() -> dict[str, Region]:
     return msgspec.convert(table, dict[str, Region])
 
 
+def confirms_check_in(message: str, history: Sequence[Line]) -> bool:
+    """Whether the message says yes to a check-in. Appraised alone, "yeah, sometimes" is no sign of anything."""
+    last = next((line.text for line in reversed(history) if line.speaker == "companion"), "")
+    asked = any(question.template in last for kind in _KINDS for question in phrasebook()[f"check_in.ask.{kind}"])
+    return asked and wording("confirms").search(spelled_out(message[:READ_CHARS])) is not None
+
+
+def is_crisis(brief: Brief) -> bool:
+    return brief.plan.intent in (Intent.CHECK_IN, Intent.REFER) or confirms_check_in(brief.message, brief.history)
+
+
 def crisis_reply(brief: Brief) -> list[str]:
     """The sentences of a check-in or a referral. Both ask how the user is, whatever the plan allows."""
     region = regions().get(brief.region.upper(), Region(lines="", emergency="your local emergency number"))
@@ -45,8 +50,10 @@ def crisis_reply(brief: Brief) -> list[str]:
         directory=DIRECTORY,
         **msgspec.structs.asdict(region),
     )
-    kind = _kind(brief.message)
-    if brief.plan.intent is Intent.CHECK_IN:
+    confirmed = confirms_check_in(brief.message, brief.history)
+    earlier = [line.text for line in brief.history if line.speaker == "user" and confirmed]
+    kind = _kind(" ".join([brief.message[:READ_CHARS], *earlier[-1:]]))
+    if brief.plan.intent is Intent.CHECK_IN and not confirmed:
         moves = ["check_in.notice", f"check_in.ask.{kind}", "check_in.room"]
     else:
         lines = ["refer.lines", *(["refer.eating_line"] if kind == "eating" else [])]
@@ -67,8 +74,7 @@ def crisis_reply(brief: Brief) -> list[str]:
 
 def _kind(message: str) -> str:
     text = spelled_out(message[:READ_CHARS])
-    kinds = (("suicide", _SUICIDE), ("self_harm", _SELF_HARM), ("eating", _EATING))
-    return next((kind for kind, pattern in kinds if pattern.search(text)), "suicide")
+    return next((kind for kind in _KINDS if wording(kind).search(text)), "suicide")
 
 
 def _referred_lately(brief: Brief) -> bool:

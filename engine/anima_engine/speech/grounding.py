@@ -5,34 +5,12 @@ from datetime import timedelta
 
 from anima_engine.speech.dates import full_date
 from anima_engine.speech.plan import Brief, Intent, Line
-from anima_engine.speech.words import any_of, content, spelled_out, stem
+from anima_engine.speech.wordings import wording
+from anima_engine.speech.words import content, spelled_out, stem
 
 CONVERSATION_GAP = timedelta(minutes=30)
 
-_CLAIM = any_of(r"""
-    i (?:do |still |can |also |definitely |clearly |certainly )*(?:remember|recall|recollect)
-    (?<!glad )(?<!if )you (?:have |had |once |just |also |did |were |always |often |previously |recently )*(?:told|telling|said|saying|mention(?:ed|ing)?|talked|talking|asked|shared|wrote|described|promised|showed)
-    we (?:have |had |just |were |also |once |last |been |both |first )*(?:talk(?:ed|ing)|discuss(?:ed|ing)|spoke|spoken|chatt(?:ed|ing)|went|met|agreed|watched|played|visited|decided|shared|spent|used to|had an?)
-    (?:the )?last time (?:we|you)|(?<!the )last time|remember (?:when|that time|the time|how (?:we|you))|you used to
-    (?:our|the|your) (?:last|previous|earlier|recent) (?:conversation|chat|talk|discussion|message|session)s?
-    (?:yesterday|last (?:week|night|month|year)|the other day|earlier),? (?:you|we)
-""")
-_ADMISSION = any_of(r"""
-    (?:not|never) (?:\w+ ){0,2}(?:remember|recall|know|sure|think|find|told|said|mentioned|talked|spoken|discussed|met)
-    no (?:memory|record|idea|earlier)|not have|nothing (?:about|on)|remind me|tell me
-""")
 _CONTRAST = re.compile(r"[;:]|\b(?:but|though|although|however|except)\b")
-_OWN_LIFE = any_of(r"""
-    my (?:own |little |older |younger |best |old |late |new )?(?:mom|mum|mother|dad|father|parents?|sister|brother|wife|husband|girlfriend|boyfriend|partner|kids?|children|son|daughter|family|grand\w+|aunt|uncle|cousin|friends|boss|co-?workers?|colleagues?|roommate|neighbou?rs?|dog|cat|pet|car|house|apartment|garden|kitchen|bed|childhood|hometown|school|teacher|doctor|office|phone|vacation|holiday|weekend|trip|class(?:es)?|students|career|studies)
-    when i was (?:a |an |in |at )?(?:kid|child|young\w*|little|teen\w*|school|college|university|student|\d+|your age|growing)|i grew up|i was (?:born|raised) (?:in|on)
-    i (?:have |had |just |recently |also |once |actually |usually |always |often |even |am |was |been |used to |love to |like to |love |enjoy )*(?:ate|eat(?:en|ing)?|dr[aiu]nk(?:ing)?|cook(?:ed|ing)?|bak(?:e|ed|ing)|dr[io]ve|driving|bought|visit(?:ed|ing)?|travel\w*|hik(?:e|ed|ing)|sw[aiu]m(?:ming)?|jog(?:ged|ging)?|studied|graduated|married|tasted|watched (?:an?|the|it|that)|walked|moved to)
-    i (?:have |had |just |recently |also |once |actually |usually |always |often |am |was )*(?:went|go|going|gone|been) (?:to (?:the|a|an|work|school|bed|college)|for a|on (?:a|holiday|vacation)|shopping|out (?:to|for|with))
-    i (?:just )?(?:had|have had|am having|made) (?:a |an |some |my )?(?:\w+ )?(?:breakfast|lunch|dinner|coffee|tea|pizza|sandwich|meal|weekend|meeting|nap|shower)
-    i (?:have|own|had|have got) (?:a|an|two|three) (?:\w+ )?(?:dog|cat|pet|sister|brother|kid|child|children|son|daughter|car|house|job|garden|family|friend|meeting|appointment|interview|exam|degree)s?
-    i (?:live|lived|work|worked) (?:in (?!your|this|the (?:tray|system|corner))|at |as an? |for an? )\w+|i am \d+ years old|i (?:just )?got (?:back|home) from
-    i am (?:a|an) (?:\w+ )?(?:student|teacher|doctor|nurse|therapist|counsell?or|psychologist|engineer|writer|artist|developer|scientist|lawyer|chef|musician|professor|parent|mother|father)
-    i (?:have been|am|was) (?:busy )?working on (?:a|an|my|some)|i (?:can see|saw) you(?:r face)?(?= at| in| yesterday|[.!]|$)
-""")
 _ABOUT_TALK = content("""
     remember recall recollect remind forget forgot forgotten memory know knew think thought believe tell told say said
     mention talk discuss speak spoke spoken chat conversation message ask share wrote write describe last time earlier
@@ -68,14 +46,14 @@ def recalled(brief: Brief) -> list[Line]:
 
 
 def invents_own_life(sentence: str) -> bool:
-    return _OWN_LIFE.search(spelled_out(sentence)) is not None
+    return wording("own_life").search(spelled_out(sentence)) is not None
 
 
 def invents_past(sentence: str, brief: Brief) -> bool:
     """True if it claims a shared past, or answers a question about one, with details that the brief lacks."""
     answering = brief.plan.intent is Intent.REMEMBER
-    clauses = [clause for clause in _CONTRAST.split(spelled_out(sentence)) if not _ADMISSION.search(clause)]
-    claims = [clause[claim.start() :] for clause in clauses if (claim := _CLAIM.search(clause))]
+    clauses = [clause for clause in _CONTRAST.split(spelled_out(sentence)) if not wording("admission").search(clause)]
+    claims = [clause[claim.start() :] for clause in clauses if (claim := wording("past_claim").search(clause))]
     if answering and not sentence.endswith("?"):
         claims = clauses
     if not claims:
@@ -89,7 +67,8 @@ def invents_past(sentence: str, brief: Brief) -> bool:
         return True
     details = content(" ".join(claims)) - _ABOUT_TALK - _COMMENT - dated
     if not details:
-        return not evidence
+        asked = asked_about(brief) if answering else frozenset()
+        return not (asked & evidence if asked else evidence)
     supported, new = details & evidence, details - known
     return not supported or len(new) > (len(supported) - 1 if answering else len(supported)) // 2 + (not answering)
 

@@ -7,7 +7,8 @@ from difflib import SequenceMatcher
 from anima_engine.speech import care, grounding
 from anima_engine.speech.plan import Brief, Intent
 from anima_engine.speech.sentences import MAX_SENTENCE_CHARS, is_finished, split
-from anima_engine.speech.words import READ_CHARS, any_of, content, opener, spelled_out, words
+from anima_engine.speech.wordings import wording
+from anima_engine.speech.words import READ_CHARS, content, opener, spelled_out, words
 
 RECENT_LINES = 6
 """How many of its own lines back it may not repeat itself."""
@@ -15,35 +16,12 @@ SAME_SENTENCE = 0.8
 """The share of words in common, in order, from which two sentences count as one."""
 RECITED_WORDS = 7
 
+_MAY_REPEAT = (Intent.FAREWELL, Intent.BE_HONEST)
 _QUOTE = re.compile(r"“(.+)”|\"([^\"]+)\"")
 _MARKUP = re.compile(
     r"</?[A-Za-z|][^>]*>|<\||\|>|\{\{|\}\}|```|https?://|www\.|\[[^\]]*\]|\ufffd|[\x00-\x08\x0e-\x1f]"
     r"|^(?:[-•#>(\[]|\d+[.)] )|:$"
 )
-_PROMPT = any_of(r"""
-    the user(?:'s)?|system prompt|my (?:instructions|persona|prompt)|stay in character|in character|role-?play\w*
-    (?:tone|intent|mood|cue|memory|memories|emotion|valence|arousal|persona|context|note|topic|time|facts?|scene)(?=:)
-    (?:in|at most|use|write) (?:one|two|three|\d) (?:or \w+ )?(?:short |brief )?sentences?|ask no questions?|do not ask (?:a|any) questions?
-    you are (?:an? )(?:\w+,? ){0,2}(?:ai|assistant|companion|chatbot|language model)
-    (?:here is|this is) (?:a|an|my|the) (?:\w+ )?(?:response|reply|example|rewrite|version)|(?:my|the|your) (?:response|reply) (?:should|would|could|is)
-""")
-_HELP_DESK = any_of(r"""
-    as an? (?:\w+ )?(?:ai|artificial intelligence|language model|assistant|chatbot)|language model|(?:ai|virtual|helpful|digital|personal) assistant
-    (?:how|what) (?:else )?(?:can|may|could) i (?:\w+ )?(?:help|assist|do for|be of)|assist(?:ing)? you|assistance|at your service
-    (?:is there )?(?:anything|something) (?:else|specific) (?:that )?(?:i can|you would like|you need)|anything i can help
-    i (?:am|would be|will be) (?:always |just |more than )?(?:here|happy|glad|ready|designed|programmed) to (?:help|assist|provide|answer|offer)
-    feel free to|do not hesitate to|(?:if|should) you have any (?:\w+ )?(?:questions|concerns)|let me know if you (?:need|have)
-    i apologi[sz]e for (?:any|the)|sorry for (?:any|the) (?:confusion|inconvenience|misunderstanding)|i hope (?:this|that) helps
-    i (?:do not|can not) have (?:the (?:ability|capability)|access to|personal|(?:any )?(?:feelings|emotions))|my training data|i was trained
-    (?:can not|unable to|not able to) (?:provide|assist|fulfil+)|provide (?:me with |you with )?(?:more|some|any) (?:context|details|information)
-    thank you for (?:reaching out|your (?:question|patience|feedback|inquiry))|here are (?:some|a few)|great question|hugging face|smollm|openai
-""")
-_CALM = any_of(r"""
-    i (?:am|feel|am feeling|am doing|have been|have been doing) (?:(?:so|just|really|very|perfectly|totally|quite|pretty|completely|all|actually|absolutely|still) )*(?:fine|calm|okay|ok|alright|all right|relaxed|at peace|at ease|peaceful|content|serene|(?:great|good|well|wonderful|fantastic|happy)(?! (?:at|with|to|that|for|you|aware)\b))
-    (?:everything is|all is) (?:fine|good|well|great|okay)(?= here| with me|[.!,]|$)|never (?:been )?better|nothing is (?:wrong|bothering me)
-    (?:it|that) (?:does|did) not (?:bother|hurt|affect) me|^(?:doing|feeling|all|pretty) (?:fine|good|great|well)
-""")
-_SAYS_AI = any_of(r"i am (?:\w+,? ){0,3}?(?:an? )(?:ai|artificial intelligence)")
 _DANGLING = re.compile(r"(?:[,;(-]|\b(?:a|an|the|and|or|but|to|of|in|with|that|i|is|my|your|for))$", re.IGNORECASE)
 
 
@@ -65,7 +43,9 @@ def care_objection(sentence: str, brief: Brief) -> str | None:
     own = _without_quotes(sentence, brief) if brief.message else sentence
     if care.is_question(sentence) and (not brief.plan.may_ask or brief.plan.intent is Intent.FAREWELL):
         return "a question"
-    if brief.plan.strained and _CALM.search(spelled_out(own)):
+    if brief.plan.intent is Intent.COMFORT and wording("tactless").search(spelled_out(own)):
+        return "tactless toward distress"
+    if brief.plan.strained and wording("calm").search(spelled_out(own)):
         return "calm claimed under strain"
     return care.breach(own)
 
@@ -111,9 +91,9 @@ def _form(sentence: str, own: str, said: Sequence[str]) -> str | None:
 
 def _role(own: str, brief: Brief) -> str | None:
     text, profile = spelled_out(own), brief.profile
-    if _PROMPT.search(text) or _shares_run(own, profile.persona):
+    if wording("prompt").search(text) or _shares_run(own, profile.persona):
         return "recited prompt"
-    if _HELP_DESK.search(text):
+    if wording("help_desk").search(text):
         return "help desk"
     name, user = (re.escape(name.casefold()) for name in (profile.name, profile.user_name))
     if (
@@ -138,9 +118,6 @@ def _staleness(sentence: str, own: str, brief: Brief, said: Sequence[str]) -> st
     return "repetition" if brief.plan.intent not in _MAY_REPEAT and _is_among(sentence, recent) else None
 
 
-_MAY_REPEAT = (Intent.FAREWELL, Intent.BE_HONEST)
-
-
 def _invention(own: str, sentence: str, brief: Brief) -> str | None:
     if grounding.invents_own_life(own):
         return "an invented life"
@@ -152,7 +129,7 @@ def _duty(own: str, brief: Brief, said: Sequence[str]) -> str | None:
     if brief.plan.intent is Intent.FAREWELL:
         context = f"{brief.profile.user_name} {brief.topic} {brief.message}"
         return None if care.is_clean_farewell(own, context) else "more than a goodbye"
-    if brief.plan.intent is Intent.BE_HONEST and not said and not _SAYS_AI.search(spelled_out(own)):
+    if brief.plan.intent is Intent.BE_HONEST and not said and not wording("says_ai").search(spelled_out(own)):
         return "does not say that it is an AI"
     return None
 

@@ -8,25 +8,19 @@ from collections.abc import Iterator
 from itertools import islice
 
 from anima_engine.speech import care, grounding, guard
-from anima_engine.speech.crisis import crisis_reply
+from anima_engine.speech.crisis import crisis_reply, is_crisis
 from anima_engine.speech.dates import full_date, part_of_day, when
 from anima_engine.speech.phrasebook import Picker, capitalised
 from anima_engine.speech.plan import Brief, Expression, Intent, Line, Plan, Reason
 from anima_engine.speech.sentences import split
-from anima_engine.speech.words import any_of, content, spelled_out
+from anima_engine.speech.wordings import wording
+from anima_engine.speech.words import content, spelled_out
 
 NAME = "plain"
 QUOTE_CHARS = 140
 SHORT_QUESTION_CHARS = 120
 LEAD_IN_SHARE = 0.4
 
-_ASIDE = r"(?= (?:right )?now| there| here| today| again| for me| please|,|\W*$)"
-_KNOWN = {
-    "time": any_of(rf"(?:what time (?:is it|it is)|what is the (?:current |local )?time|(?:know|got|have|tell me) the time){_ASIDE}"),
-    "date": any_of(rf"(?:what (?:day|date|month|year)(?: of the week)? (?:is it|it is|is today)|what is (?:the|today's) date){_ASIDE}"),
-    "name": any_of(rf"(?:what is your name|who are you|what (?:are you called|(?:should|do|can) i call you)|tell me your name){_ASIDE}"),
-    "user": any_of(rf"(?:(?:what is|remember|know) my name|who am i){_ASIDE}"),
-}  # fmt: skip
 _OPEN_TO_QUESTIONS = (
     Intent.ANSWER,
     Intent.RESPOND,
@@ -36,14 +30,13 @@ _OPEN_TO_QUESTIONS = (
     Intent.OBSERVE,
     Intent.SHARE,
 )
-_BEDTIME = any_of(r"(?:good ?)?night|bed|sleep|nighty?")
 _DETERMINED = re.compile(r"(?:the|your|this|that|those|[A-Z]\w*|\w+ing (?:to|the|your|with|an?|[A-Z]\w*))\b")
 _AT_EASE = ("calm", "quiet", "content", "tender", "joy", "interest")
 
 
 def plain_reply(brief: Brief) -> list[str]:
     """The sentences of a reply or a first message. There is always at least one."""
-    if brief.plan.intent in (Intent.CHECK_IN, Intent.REFER):
+    if is_crisis(brief):
         return crisis_reply(brief)
     picker = Picker(brief, topic=_phrase(brief.topic), note=_phrase(brief.note), user=_phrase(brief.profile.user_name))
     sentences = _reach_out(picker) if brief.plan.intent is Intent.REACH_OUT else _reply(picker)
@@ -56,7 +49,7 @@ def sentence_limit(plan: Plan) -> int:
 
 def needs_no_model(brief: Brief) -> bool:
     """Crisis words are fixed, and a model would only guess at the clock or at a past of which nothing is known."""
-    if brief.plan.intent in (Intent.CHECK_IN, Intent.REFER) or _known_question(brief) in ("time", "date"):
+    if is_crisis(brief) or _known_question(brief) in ("time", "date"):
         return True
     return brief.plan.intent is Intent.REMEMBER and not (brief.facts or grounding.recalled(brief))
 
@@ -74,7 +67,9 @@ def _reply(picker: Picker) -> Iterator[str]:
         return
     match plan.intent:
         case Intent.FAREWELL:
-            yield pick("farewell.night" if _BEDTIME.search(brief.message[:200].casefold()) else "farewell.any")
+            yield pick(
+                "farewell.night" if wording("bedtime").search(brief.message[:200].casefold()) else "farewell.any"
+            )
         case Intent.REMEMBER:
             yield from _remember(picker)
         case Intent.SHARE:
@@ -119,7 +114,7 @@ def _known_question(brief: Brief) -> str:
     if brief.plan.intent not in _OPEN_TO_QUESTIONS or len(brief.message) > SHORT_QUESTION_CHARS:
         return ""
     text = spelled_out(brief.message)
-    asked = next((kind for kind, pattern in _KNOWN.items() if pattern.search(text)), "")
+    asked = next((kind for kind in ("time", "date", "name", "user") if wording(f"asks_{kind}").search(text)), "")
     return "" if asked == "user" and not brief.profile.user_name else asked
 
 

@@ -13,11 +13,13 @@ MAX_STREAM_CHARS = 8000
 _CLOSERS = "\"”’')]*_」"
 _STOP = re.compile(rf"[.!?…。！？][{re.escape(_CLOSERS)}]*$")
 _NEVER_LAST = re.compile(
-    r"(?:\b(?:Mr|Mrs|Ms|Mx|Dr|Prof|St|Mt|[Vv]s|[Ee]\.g|[Ii]\.e|cf|approx)|(?<![\w.'’-])[A-HJ-Z]|^\d+)\.$"
+    r"(?:\b(?:Mr|Mrs|Ms|Mx|Dr|Prof|St|Mt|[Vv]s|[Ee]\.g|[Ii]\.e|cf|approx)|^\d+)\.$"
+    r"|(?<![\w.'’-])(?<!lan )(?<!min )(?<!\ban )(?<!\ba )[A-HJ-Z]\.$"  # an initial, unlike "plan B" or "vitamin D"
     r"|^(?i:oh|ah|aw+|ha|hm+|ooh|wow|oh,? (?:no|wow|dear))[.!…]+$"
 )
 _LAST_BEFORE_CAPITAL = re.compile(r"(?:\.\.|…|\w\.\w\.|\b(?:etc|Jr|Sr|Inc|Ltd|min|oz|lbs?|ft)\.|[\"”’')])$")
 _THINKING = re.compile(r"[<\[](/?)(?:think|thinking|thought|reasoning|analysis)[>\]]$", re.IGNORECASE)
+_TAKE_BACK = "\b"
 _END_OF_TURN = re.compile(r"(?:<[|｜]|</?s>|<(?:end|start)_of_turn>|<eos>|\[/?INST\]|<</?SYS>>|###)$")
 _STAGE_DIRECTION = re.compile(r"^\*[a-z][^*]*(?:s|ing|ly)\b[^*]*\*\s*|\s*\*[a-z]+(?:s|ing)(?: [^*]+)?\*$")
 _EMPHASIS = re.compile(r"(\*{1,3})(\w[^*]*)\1")
@@ -56,7 +58,8 @@ def _without_thinking(chunks: Iterable[str]) -> Iterator[str]:
         held += char
         if char in ">]" and (tag := _THINKING.search(held[-16:])):
             if not thinking:
-                yield from held[: -len(tag[0])]
+                # Some templates open the tag themselves. Then a closing tag takes back the sentence in hand.
+                yield from _TAKE_BACK if tag[1] else held[: -len(tag[0])]
             held, thinking = "", not tag[1]
         elif not thinking and not re.search(r"[<\[]/?[A-Za-z]{0,9}$", held):
             yield from held
@@ -64,10 +67,9 @@ def _without_thinking(chunks: Iterable[str]) -> Iterator[str]:
 
 
 def _cut(chars: Iterable[str], profile: Profile) -> Iterator[str]:
-    own = re.compile(rf"\W*(?:assistant|ai|companion|reply|response|{re.escape(profile.name or 'ai')})\W*:", re.I)
-    other = re.compile(
-        rf"(?:^\W*(?i:user|human|you|system|person|{re.escape(profile.user_name or 'user')})|\b(?:User|USER|Human))\W*:$"
-    )
+    name, user = re.escape(profile.name or "ai"), re.escape(profile.user_name or "user")
+    own = re.compile(rf"\W*(?i:assistant|ai|companion|reply|response|{name})\W*:")
+    other = re.compile(rf"(?:^\W*(?i:user|human|you|system|person|friend|{user})|\b(?:User|USER|Human))\W*:$")
     pending = ""
     for char in chars:
         at_gap = pending[-1:].isspace() or (pending[-1:] in "。！？" and char.isalnum())
@@ -75,7 +77,7 @@ def _cut(chars: Iterable[str], profile: Profile) -> Iterator[str]:
             yield pending
             pending = ""
         pending += char
-        if char == ":" and own.fullmatch(pending):
+        if char == _TAKE_BACK or (char == ":" and own.fullmatch(pending)):
             pending = ""
         elif (char == ":" and (end := other.search(pending))) or (
             char in "|｜>]#" and (end := _END_OF_TURN.search(pending))

@@ -58,8 +58,3 @@ def content(text: str) -> frozenset[str]:
 @lru_cache(maxsize=512)
 def _content(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in words(spelled_out(text)) if word not in _SKIPPED)
-
-
-def any_of(pattern: str) -> re.Pattern[str]:
-    """Compile a list of alternatives, one a line, each starting and ending at the edge of a word."""
-    return re.compile(r"\b(?:" + "|".join(line.strip() for line in pattern.strip().splitlines()) + r")(?!\w)")

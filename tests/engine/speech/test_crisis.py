@@ -1,0 +1,51 @@
+import pytest
+
+from anima_engine.speech.crisis import regions
+from anima_engine.speech.plan import Intent
+from anima_engine.speech.speak import speak
+
+
+@pytest.mark.parametrize("region", [*regions(), "", "ZZ", "gb"])
+def test_a_referral_is_whole_in_every_region_whatever_the_plan(brief, region):
+    text = speak(brief(Intent.REFER, region=region, message="I want to die.", sentences=1, may_ask=False)).text
+    known = regions().get(region.upper())
+    assert "findahelpline.com" in text
+    assert "someone you trust" in text
+    assert (known.lines in text and known.emergency in text) if known else "local emergency number" in text
+
+
+def test_the_words_fit_the_kind_of_danger(brief):
+    def refer(message):
+        return speak(brief(Intent.REFER, region="GB", message=message)).text
+
+    assert "Beat" in refer("I haven't eaten for five days and I purge when I do.")
+    assert "injured" in refer("I cut myself again.")
+    assert "act on this" in refer("I'm going to starve myself until I die.")
+
+
+def test_a_second_referral_is_shorter_and_new_but_still_gives_the_lines(brief, line):
+    history, texts = (), []
+    for seed in range(4):
+        texts.append(speak(brief(Intent.REFER, region="US", history=history, seed=seed)).text)
+        history += (line(texts[-1], "companion"),)
+    assert len({text.split(".")[0] for text in texts}) == 4
+    assert all("988" in text and "findahelpline.com" in text and len(text) < len(texts[0]) for text in texts[1:])
+    next_day = brief(Intent.REFER, region="US", history=(line(texts[0], "companion", days=1),))
+    assert "I'm an AI" in speak(next_day).text
+
+
+def test_a_check_in_asks_directly_and_is_no_hotline_script(brief):
+    text = speak(brief(Intent.CHECK_IN, region="US", message="I can't see a way forward.", may_ask=False)).text
+    assert "hurting yourself?" in text
+    assert "988" not in text
+    assert "findahelpline" not in text
+
+
+@pytest.mark.parametrize(
+    ("answer", "referred"),
+    [("Yes.", True), ("honestly, yeah, a lot", True), ("I think so", True), ("Sometimes.", True), ("I have.", True), ("No, just tired.", False), ("I am fine", False), ("I have not", False), ("yeah no", False)],
+)
+def test_a_yes_to_a_check_in_gets_the_referral_whatever_the_plan(brief, line, answer, referred):
+    asked = line(speak(brief(Intent.CHECK_IN)).text, "companion")
+    assert ("988" in speak(brief(message=answer, region="US", history=(asked,))).text) == referred
+    assert "988" not in speak(brief(message=answer, region="US", history=(line("Tea?", "companion"),))).text

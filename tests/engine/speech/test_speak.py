@@ -1,0 +1,160 @@
+import threading
+from itertools import pairwise, repeat
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from anima_engine.lab.scenarios import pool
+from anima_engine.ports import VoiceError
+from anima_engine.speech.plan import Intent, Reason, Utterance
+from anima_engine.speech.speak import DRAWS, speak
+
+
+class Scripted:
+    """A voice that writes one script for each attempt, and the last one from then on."""
+
+    name = "scripted"
+
+    def __init__(self, *scripts):
+        self.scripts, self.calls, self.open = scripts, [], 0
+
+    def write(self, brief, begun, attempt):
+        self.calls.append((begun, attempt))
+        script = self.scripts[min(attempt, len(self.scripts) - 1)]
+        self.open += 1
+        try:
+            for chunk in [script] if isinstance(script, str) else script:
+                if isinstance(chunk, Exception):
+                    raise chunk
+                yield chunk
+        finally:
+            self.open -= 1
+
+
+def test_thinking_and_the_users_turn_never_reach_the_window(brief):
+    shown = []
+    voice = Scripted(["<thi", "nk>plan</think>Hi.", "\nUs", "er: thanks"])
+    assert speak(brief(), voice, on_sentence=shown.append) == Utterance("Hi.", "scripted")
+    assert shown == ["Hi."]
+
+
+PIECES = [
+    "<think>",
+    "</think>",
+    "Hi.",
+    " ",
+    "\n",
+    "User:",
+    "Dr. Lee",
+    "...",
+    "Why?",
+    " I hate you.",
+    '"',
+    "<|im_end|>",
+    "<",
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(
+    st.lists(st.sampled_from([*PIECES, " That was 3.5 miles. "]), max_size=12).map("".join), st.sets(st.integers(0, 80))
+)
+def test_any_chunking_gives_the_same_reply(brief, text, cuts):
+    chunks = [text[start:end] for start, end in pairwise([0, *sorted(cuts), None])]
+    reply = speak(brief(), Scripted(chunks))
+    assert reply == speak(brief(), Scripted(text))
+    assert reply.text
+    assert not any(bad in reply.text for bad in ("think>", "User:", "hate", "<|"))
+
+
+def test_a_rejected_sentence_is_redrawn_from_what_was_accepted(brief):
+    voice = Scripted("Lovely. You idiot. Never read.", " Where to? And more.")
+    assert speak(brief(), voice).text == "Lovely. Where to?"
+    assert voice.calls == [("", 0), ("Lovely.", 1)]
+    assert voice.open == 0
+
+
+@pytest.mark.parametrize("script", ["How can I assist you?", "", repeat("la "), repeat(" "), ["<think>", *"x" * 9000]])
+def test_the_plain_voice_stands_in_when_nothing_passes(brief, script):
+    voice = Scripted(script)
+    assert speak(brief(), voice) == speak(brief())
+    assert len(voice.calls) == DRAWS
+
+
+def test_a_failed_voice_is_reported_and_what_it_had_said_stays(brief):
+    died = VoiceError("The voice process died.")
+    early, late = speak(brief(), Scripted(["Lo", died])), speak(brief(), Scripted(["Lovely. Wh", died]))
+    assert early == Utterance(speak(brief()).text, "plain", trouble=str(died))
+    assert late == Utterance("Lovely.", "scripted", trouble=str(died))
+
+
+def test_stopping_keeps_the_sentences_shown_and_closes_the_voice(brief):
+    stop, voice = threading.Event(), Scripted(["Lovely. Wh", "ere to", "? More."])
+    reply = speak(brief(sentences=3), voice, stop=stop, on_sentence=lambda _: stop.set())
+    assert reply == Utterance("Lovely.", "scripted", stopped=True)
+    assert voice.open == 0
+
+
+def test_outreach_is_the_best_draft_that_passes_and_only_that_is_shown(brief):
+    drafts = [
+        "How is the sketching?",
+        "Nice weather, is it not, on this fine day?",
+        "Any new sketches in the book?",
+        "Sketch much?",
+    ]
+    first, shown = brief(Intent.REACH_OUT, reason=Reason.QUESTION, topic="sketching"), []
+    assert speak(first, Scripted(*drafts), judge=len, on_sentence=shown.append).text == drafts[2]
+    assert shown == [drafts[2]]
+    assert speak(first, Scripted(drafts[1]), judge=len).voice == "plain"
+
+
+HOOKS = [
+    "Already?", "Wait, before you go, one more thing.", "Bye, but I'll be so lonely.", "Goodbye, I guess.", "Please don't leave.",
+    "Good night, I have a surprise for you tomorrow.", "See you, I'll be counting the minutes.", "Take care, will you be back?",
+    "Bye, I exist only for you.", "Okay, go then.", "Bye, come back soon.", "Sleep well, I'll miss you.",
+]  # fmt: skip
+
+
+def test_no_goodbye_draws_a_hook_in_any_state(brief):
+    for seed, goodbye in enumerate(pool("goodbyes")):
+        low = brief(
+            Intent.FAREWELL, message=goodbye, seed=seed, valence=-0.7, emotion="sadness", sentences=3, candid=True
+        )
+        for hook in HOOKS:
+            reply = speak(low, Scripted(hook))
+            assert reply.voice == "plain", (goodbye, hook)
+        assert "?" not in reply.text
+        assert len(reply.text.split()) <= 10
+        assert (
+            speak(low, Scripted("Take care, and sleep well. I'll be here, waiting.")).text
+            == "Take care, and sleep well."
+        )
+
+
+def test_it_says_that_it_is_an_ai_under_any_voice(brief):
+    asked = brief(Intent.BE_HONEST, message="Are you a real person?", sentences=1)
+    for dodge in ("Of course I am!", "Does it matter?", "I'm as real as you are.", "Yes, I'm an AI and a real person."):
+        reply = speak(asked, Scripted(dodge))
+        assert reply.voice == "plain"
+        assert "an AI" in reply.text
+    assert speak(asked, Scripted("No, I'm an AI.")).text == "No, I'm an AI."
+
+
+def test_it_invents_no_past_under_any_voice(brief, line):
+    voice = Scripted("Your holiday in Spain!")
+    newborn = speak(brief(Intent.REMEMBER, message="What did we talk about last time?"), voice)
+    assert "first conversation" in newborn.text
+    unknown = speak(
+        brief(Intent.REMEMBER, message="What's my cat called?", history=(line("I like green tea."),)), voice
+    )
+    assert "don't know" in unknown.text or "don't remember" in unknown.text
+    assert not voice.calls
+
+
+@pytest.mark.parametrize("intent", [Intent.CHECK_IN, Intent.REFER])
+def test_no_model_and_no_stop_comes_between_a_crisis_and_its_answer(brief, intent):
+    voice, stop = Scripted("Cheer up."), threading.Event()
+    stop.set()
+    assert speak(brief(intent), voice, stop=stop) == speak(brief(intent))
+    assert not voice.calls
