@@ -11,7 +11,7 @@ from anima_engine.memory.index import Index
 from anima_engine.memory.lines import Lines, Rows
 from anima_engine.memory.reading.times import period
 from anima_engine.memory.vector_index import Vector
-from anima_engine.memory.words import EVERYDAY, GIST_CHARACTERS, gist, telling
+from anima_engine.memory.words import GIST_CHARACTERS, gist, telling
 
 MAX_TERMS = 32
 
@@ -33,10 +33,6 @@ class Term:
     rows: Rows
     rarity: float
     """Inverse document frequency, in nats."""
-
-    @property
-    def cue(self) -> bool:
-        return self.word not in EVERYDAY and len(self.word) > 1
 
 
 @dataclass(frozen=True)
@@ -68,10 +64,8 @@ def read_query(index: Index, text: str, now: datetime, vector: Vector | None = N
         spoken_by = lines.user != to_companion
     terms = [_term(lines, word, index.holding(word)) for word in list(dict.fromkeys(subject))[:MAX_TERMS]]
     for name in sorted(names):  # in a chat that has nobody of that name, it is a word like any other
-        rows = index.holding(name)
-        chats = lines.chat[
-            lines.openings[np.logical_or.reduceat(np.isin(lines.speaker, list(index.speakers[name])), lines.openings)]
-        ]
+        rows, speaks = index.holding(name), np.isin(lines.speaker, list(index.speakers[name]))
+        chats = lines.chat[lines.openings[np.logical_or.reduceat(speaks, lines.openings)]]
         if len(elsewhere := rows[~np.isin(lines.chat[rows], chats)]):
             terms.append(_term(lines, name, elsewhere))
     if vector is None and (subject or not during) and text.strip():

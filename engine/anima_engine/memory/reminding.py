@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from math import log
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,16 +14,27 @@ from anima_engine.memory.intake import Recollection
 from anima_engine.memory.lines import Lines, Rows
 from anima_engine.memory.query import Query
 from anima_engine.memory.ranking import Ranking, Scores, best_rows
-from anima_engine.memory.words import cues
+from anima_engine.memory.words import GIST_CHARACTERS, cues
 
 MAX_RECALLED = 3
 CANDIDATES = 16
 LINES_IN_PROMPT = 8
 """The voice sees this many of the conversation's latest lines anyway."""
 
-MIN_FIT_UNASKED = 0.55
-MIN_FIT_ASKED = 0.35
-MAX_FIT_BEHIND_BEST = 0.15
+# A line's fit is its cosine to the message, plus credit for up to two rare words that they share.
+FIT_PER_NAT = 0.025
+RARE_NATS = 7.0
+TYPICAL_LINES = 2000
+"""In a smaller memory no word would look rare."""
+COSINE_PER_COVERAGE = 0.55
+MIN_FIT = 0.58
+MIN_FIT_ASKED = 0.45
+ASKED_FIT_FOR_COVERAGE = 0.15
+STRENGTH_PER_FIT = 0.8
+MAX_STRENGTH_BEHIND_BEST = 0.12
+
+NOVEL_COSINE = 0.3
+"""Unrelated lines are about this alike."""
 FADED_WEIGHT = 0.1
 WEIGHT_NATS = 1.5
 SAME_MOOD_NATS = 1.0
@@ -34,6 +46,11 @@ _RECALL_WORDS = cues(
     "previous previously before memory topic telling yesterday suggest suggested recommend recommended"
 )
 _ABOUT_TALK = re.compile(r"\b(talk|chat|discuss|convers|sp(o|ea)k|say|said|tell|told|mention|last time)", re.IGNORECASE)
+_OWN_PAST = re.compile(
+    r"\b(what|which|where|when|who|whose|why|how)('s| \w+){0,3} (did|was|were|have|had|am) (i|we|my|our)\b"
+    r"|\b(did|have) (i|we) (ever |already )?(mention|tell|told|say|said|talk|discuss)|\bdo you (remember|recall)\b",
+    re.IGNORECASE,
+)
 _TELLS = re.compile(r"[^\s.!?…][.!]\s|[^?\s]\s*$")
 
 
@@ -51,11 +68,12 @@ class Reminding:
 
     def novelty(self) -> float:
         earlier = self.lines.user & (self.lines.ids < self.message.id)
-        likeness = self._coverage() if self.query.vector is None else self.ranking.cosines
-        return float(np.clip((1 - likeness[earlier].max(initial=0)) / 0.7, 0, 1))
+        likeness = self._shared_cues()[1] if self.query.vector is None else self.ranking.cosines
+        return float(np.clip((1 - likeness[earlier].max(initial=0)) / (1 - NOVEL_COSINE), 0, 1))
 
     def recalled(self, *, asked: bool, mood: tuple[float, float]) -> tuple[Recollection, ...]:
         """`asked`: the user wants it to remember, so faded and very recent lines count too."""
+        asked = asked or bool(_OWN_PAST.search(self.message.text[:GIST_CHARACTERS]))
         eligible = (self.lines.ids < self.message.id) & ~self.lines.private
         # Its own lines may be inventions, so it goes by them only when asked what it said.
         eligible &= self.lines.user != (asked and self.query.to_companion)
@@ -70,11 +88,12 @@ class Reminding:
         return self._fitting(eligible, asked, mood)
 
     def _fitting(self, eligible: NDArray[np.bool_], asked: bool, mood: tuple[float, float]) -> tuple[Recollection, ...]:
-        coverage = self._coverage()
-        fits = 0.8 * coverage if self.query.vector is None else 0.75 * self.ranking.cosines + 0.25 * coverage
-        rows = best_rows(
-            self.ranking.scores, eligible & (fits >= (MIN_FIT_ASKED if asked else MIN_FIT_UNASKED)), CANDIDATES
-        )
+        shared, coverage = self._shared_cues()
+        fits = self._likeness(coverage) + FIT_PER_NAT * np.minimum(shared, 2 * RARE_NATS)
+        fitting = fits >= MIN_FIT
+        if asked:
+            fitting |= (shared > 0) & (fits + ASKED_FIT_FOR_COVERAGE * coverage >= MIN_FIT_ASKED)
+        rows = best_rows(self.ranking.scores, eligible & fitting, CANDIDATES)
         if not len(rows):
             return ()
         ids = self.lines.ids[rows].tolist()
@@ -86,9 +105,10 @@ class Reminding:
                 continue
             same_mood = max(0.0, 1 - abs(episode.valence - mood[0]) - abs(episode.arousal - mood[1]))
             score = self.ranking.scores[row] + WEIGHT_NATS * episode.weight + SAME_MOOD_NATS * same_mood
-            scored.append((score, Recollection(line, min(1.0, float(fits[row])), episode.valence, episode.arousal)))
+            strength = min(1.0, STRENGTH_PER_FIT * float(fits[row]))
+            scored.append((score, Recollection(line, strength, episode.valence, episode.arousal)))
         chosen = self._distinct([found for _, found in sorted(scored, key=lambda pair: -pair[0])], telling=asked)
-        return tuple(found for found in chosen if found.strength >= chosen[0].strength - MAX_FIT_BEHIND_BEST)
+        return tuple(found for found in chosen if found.strength >= chosen[0].strength - MAX_STRENGTH_BEHIND_BEST)
 
     def _review(self, eligible: NDArray[np.bool_]) -> tuple[Recollection, ...]:
         """The weightiest lines of the period asked about, or else of the last conversation."""
@@ -126,13 +146,19 @@ class Reminding:
                 break
         return tuple(kept)
 
-    def _coverage(self) -> Scores:
-        """The share of the message's cues that each line holds, weighted by their rarity."""
-        terms = [term for term in self.query.terms if term.cue and term.word.removesuffix("s") not in _RECALL_WORDS]
-        held = np.zeros(len(self.lines), np.float32)
-        for term in terms:
-            held[term.rows] += term.rarity
-        return held / np.float32(sum(term.rarity for term in terms) or 1)
+    def _shared_cues(self) -> tuple[Scores, Scores]:
+        """The rarity of the message's cues that each line holds: in nats, and as a share of all of them."""
+        held, total = np.zeros(len(self.lines), np.float32), 0.0
+        for term in self.query.terms:
+            if cues(term.word) - _RECALL_WORDS:
+                rarity = min(RARE_NATS, log(max(len(self.lines), TYPICAL_LINES) / max(1, len(term.rows))))
+                held[term.rows] += rarity
+                total += rarity
+        return held, held / np.float32(total or 1)
+
+    def _likeness(self, coverage: Scores) -> Scores:
+        """The cosine to each line, or while there is no embedding model, a guess at it from shared words."""
+        return np.float32(COSINE_PER_COVERAGE) * coverage if self.query.vector is None else self.ranking.cosines
 
     def _row(self) -> int:
         rows: Rows = self.lines.rows(np.array([self.message.id]))

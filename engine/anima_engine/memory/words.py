@@ -38,7 +38,9 @@ _EVERYDAY = """
     say says said saying tell tells telling told talk talks talked talking ask asked hear heard listen chat chatting
     see saw seen look looks looking seem seems sound sounds find found help happen happened happens happening
     call called name named remember forget way people person someone anyone everyone nothing life idea
-    bye goodbye goodnight welcome care share sharing mind
+    bye goodbye goodnight welcome care share sharing mind finally honestly basically literally kinda
+    tired bored excited exciting proud sweet funny fun interesting inspiring beautiful weird strange awful terrible
+    upset angry scared nervous worried lonely calm busy alright home ugh wait luck lucky
 """
 FILLER = frozenset((_GRAMMAR + _CHATTER).split())
 """Never indexed."""
