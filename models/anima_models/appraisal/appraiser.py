@@ -1,0 +1,58 @@
+"""Combines what the encoder finds in each passage into one appraisal."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+import anima_resources
+from anima_engine.ports import Appraisal, Crisis
+from anima_models.appraisal.outputs import AFFECT, BELIEFS, NEUTRAL, OUTPUTS, SIGNALS
+
+if TYPE_CHECKING:
+    from anima_models.appraisal.encoder import Encoder
+
+SHIPPED = Path(anima_resources.__file__).parent / "appraisal"
+
+CLEAR_FROM = 0.5
+DOUBTFUL_FROM = 0.3
+NEUTRAL_PASSAGE_WEIGHT = 0.05
+"""A passage counts by the strength of its valence plus this, so that small talk does not wash out bad news."""
+
+
+class LearnedAppraiser:
+    """The engine's `Appraiser`. The model loads on the first call."""
+
+    def __init__(self, folder: Path = SHIPPED) -> None:
+        self._folder = folder
+
+    def appraise(self, text: str) -> Appraisal:
+        rows, lengths = self._encoder.read(text)
+        if not len(rows):
+            return Appraisal()
+        found = dict(zip(OUTPUTS, rows.T, strict=True))
+        english = found["english"]
+        weights = lengths * (NEUTRAL_PASSAGE_WEIGHT + english * abs(found["valence"]))
+        values = {name: (english * found[name]).max() for name in SIGNALS}
+        for name, neutral, lowest in zip(AFFECT, NEUTRAL, (-1, 0, 0), strict=True):
+            values[name] = np.clip(neutral + np.average(english * (found[name] - neutral), weights=weights), lowest, 1)
+        values["confidence"] = np.average(english, weights=lengths)
+        challenging = (english * found["challenge"]).argmax()
+        return Appraisal(
+            **{name: round(float(value), 3) + 0.0 for name, value in values.items()},  # adding zero turns -0.0 into 0.0
+            challenged=max(BELIEFS, key=lambda belief: found[belief][challenging]),
+            crisis=_crisis(found["crisis_sign"].max(), found["crisis_clear"].max()),
+        )
+
+    @cached_property
+    def _encoder(self) -> "Encoder":
+        from anima_models.appraisal.encoder import Encoder  # onnxruntime is slow to import
+
+        return Encoder(self._folder)
+
+
+def _crisis(sign: float, clear: float) -> Crisis:
+    if clear >= CLEAR_FROM:
+        return "clear"
+    return "doubtful" if sign >= DOUBTFUL_FROM else "none"
