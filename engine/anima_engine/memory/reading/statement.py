@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fnmatch import fnmatchcase
 
+HOLDS, OVER = "yes", "no"
+"""The values of most slots: the slot names the claim, and the value says whether it is still so."""
+
 
 class Kind(StrEnum):
     NAME = "name"
@@ -33,15 +36,16 @@ class Statement:
     """One fact. Store `slot` and `value`, and put each current fact to a new statement's `repeats` and `replaces`."""
 
     kind: Kind
-    slot: str  # what it is about, in parts joined by colons: "home:place", "taste:thai food"
+    slot: str  # what it is about, in parts joined by colons: "home:place:leeds", "taste:thai food"
     value: str  # what it says of the slot, normalised; for the slot "name", the name as it should be written
     text: str  # a sentence addressed to the user, without a full stop: "Your sister is a nurse"
     quote: str  # the exact span of the message
     ends: tuple[str, ...] = ()  # glob patterns of other slots that no longer hold: leaving a job ends "work:*"
+    implied_by: str = ""  # a glob pattern of slots that say as much: any fact about the dog says that there is one
 
     def repeats(self, slot: str, value: str) -> bool:
         """Whether a stored fact already says this."""
-        return slot == self.slot and value == self.value
+        return (slot == self.slot and value == self.value) or fnmatchcase(slot, self.implied_by)
 
     def replaces(self, slot: str, value: str) -> bool:
         """Whether a stored fact stops being current."""
