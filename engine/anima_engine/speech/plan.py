@@ -84,8 +84,12 @@ class Plan(Struct, frozen=True, omit_defaults=True):
     body: BodyCue = ""
     reason: Reason | None = None
     note: str = ""
-    """A phrase from the engine's own vocabulary, in its first person: a belief, a conflict, a change."""
+    """A phrase from the engine's own vocabulary, in its first person: a belief, a conflict, a change.
+
+    A dream's has `{topic}` and `{second}` where its topics go.
+    """
     topic: int | None = None
+    second_topic: int | None = None
     subject: int | None = None
     memories: tuple[int, ...] = ()
 

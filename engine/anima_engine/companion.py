@@ -1,0 +1,393 @@
+"""The one entry point to a companion: commands in, events out.
+
+A Companion is its home's only writer, and belongs to one thread at a time. A turn has three steps, so that the slow
+one in the middle can run elsewhere: `hear` (or `live`) gives a Turn, `Turn.speak` words it without touching the
+engine, and `spoke` records the words. `say` does all three.
+"""
+
+import secrets
+import threading
+from collections.abc import Callable, Collection
+from contextlib import ExitStack, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from anima_engine import decide
+from anima_engine.conversation import (
+    ConversationRead,
+    Experienced,
+    MessageHeard,
+    Rating,
+    Replied,
+    ReplyPlanned,
+    ReplyRated,
+    ReplyRegenerated,
+)  # fmt: skip
+from anima_engine.errors import AnimaError
+from anima_engine.history import History
+from anima_engine.life import Life, LongAbsence
+from anima_engine.log.database import Database
+from anima_engine.log.event import Entry, offset_of
+from anima_engine.log.journal import Journal
+from anima_engine.log.payloads import LIVED, NO_CHAT, Kind, Payload
+from anima_engine.memory.intake import FollowUp
+from anima_engine.memory.memory import Memory
+from anima_engine.mind import chemistry, self_hearing
+from anima_engine.mind.whole import NAMES, switched_off
+from anima_engine.outreach import limits
+from anima_engine.ports import Appraisal, Appraiser, Clock, Embedder, Voice
+from anima_engine.settings import ProfileChanged, Settings, SettingsChanged, VoiceChanged
+from anima_engine.speech.briefing import brief_for
+from anima_engine.speech.plan import Brief, Emotion, Intent, Plan, Profile, Reason, Utterance
+from anima_engine.speech.speak import speak
+from anima_engine.state import State
+from anima_engine.status import Status, status_of
+from anima_engine.timekeeping import wait_to_speak_s
+
+LONGEST_MESSAGE = 100_000
+LONGEST_PROFILE_TEXT = 20_000
+SLEEP_GAP_S = 300.0
+WORDS_AWAITED_S = 900.0
+"""An outreach whose words have not come by then may be planned again."""
+
+
+class Turn(Struct, frozen=True, kw_only=True):
+    """Something to say, waiting for its words."""
+
+    seq: int
+    """The event that planned it."""
+    brief: Brief
+    message: int | None = None
+    """The payload that it answers. None when the companion speaks first."""
+    sources: tuple[int, ...] = ()
+    judge: Callable[[str], float] | None = None
+    replaces: int | None = None
+
+    @property
+    def private(self) -> bool:
+        return self.brief.plan.intent in (Intent.REFER, Intent.CHECK_IN)
+
+    def speak(
+        self,
+        voice: Voice | None = None,
+        on_sentence: Callable[[str], None] | None = None,
+        stop: threading.Event | None = None,
+    ) -> Utterance:
+        """Safe on any thread. With no voice, the plain one speaks."""
+        return speak(self.brief, voice, on_sentence=on_sentence, stop=stop, judge=self.judge)
+
+
+class Reply(Struct, frozen=True, kw_only=True):
+    seq: int
+    at: datetime
+    id: int
+    """Its payload."""
+    reply: str
+    voice: str
+    emotion: Emotion
+    valence: float
+    intent: Intent
+    endorsement: self_hearing.Endorsement
+    crisis: bool
+    """It is the full referral to crisis lines."""
+    reason: Reason | None = None
+    """Why it wrote first."""
+    trouble: str = ""
+
+
+def system_clock() -> datetime:
+    return datetime.now().astimezone()
+
+
+class Companion:
+    def __init__(
+        self,
+        home: Path | str,
+        appraiser: Appraiser,
+        embedder: Embedder | None = None,
+        *,
+        clock: Clock = system_clock,
+        region: str = "",
+        seed: int | None = None,
+        sleep_gap_s: float = SLEEP_GAP_S,
+        off: Collection[str] = (),
+    ) -> None:
+        """Open the companion in `home`, or have one born there from `seed`.
+
+        A gap of more than `sleep_gap_s` between calls to `live` means that the machine slept. `off` names mechanisms
+        to switch off, for experiments.
+        """
+        self._appraiser, self._clock, self._region, self._sleep_gap_s = appraiser, clock, region, sleep_gap_s
+        self._awake_since_s: float | None = None
+        self._last_watched_s = self._words_awaited_until_s = 0.0
+        with ExitStack() as opened:
+            database = Database(Path(home), write=True)
+            opened.callback(database.close)
+            self.journal = Journal(database)
+            self.history = History(database)
+            self.memory = Memory(database, embedder)
+            self._life = Life(self.journal, switched_off(off))
+            if not self.state.seq:
+                now, seed = clock(), secrets.randbits(32) if seed is None else seed
+                self._life.run(decide.BeBorn(seed, int(now.timestamp()), offset_of(now)))
+            elif self.state.layout.declared != NAMES:
+                self._life.run(decide.DeclareLayout())
+            self._opened = opened.pop_all()
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def state(self) -> State:
+        return self.journal.state
+
+    def status(self) -> Status:
+        """As of the last tick that was lived."""
+        return status_of(self.state.seq, self._life.m)
+
+    def profile(self) -> Profile:
+        return self.history.profile(self.state)
+
+    def live(self) -> Turn | None:
+        """Live up to now with someone there to be told. Call it about once a minute.
+
+        When the companion decides to write first, it stops at that tick and returns the Turn. Time before the first
+        call, and time during which the machine slept, is lived in silence.
+        """
+        now = self._clock()
+        if self._awake_since_s is None or abs(now.timestamp() - self._last_watched_s) > self._sleep_gap_s:
+            self._life.live_until(now)
+            m = self._life.m
+            self._awake_since_s = now.timestamp() - m.epoch_s
+        self._last_watched_s = now.timestamp()
+        awaiting_words = self._life.m.lived_s < self._words_awaited_until_s
+        planned = self._life.live_until(
+            now, awake_since_s=None if awaiting_words else self._awake_since_s, confirmed=True
+        )
+        if planned is None:
+            return None
+        self._words_awaited_until_s = self._life.m.lived_s + WORDS_AWAITED_S
+        return self._turn(planned)
+
+    def catch_up(self, *, confirmed: bool = False) -> None:
+        """Live up to now in silence, and record it. More than a year raises LongAbsence unless it is `confirmed`."""
+        self._life.live_until(self._clock(), exact=True, confirmed=confirmed)
+
+    def say(self, text: str, voice: Voice | None = None, on_sentence: Callable[[str], None] | None = None) -> Reply:
+        turn = self.hear(text)
+        reply = self.spoke(turn, turn.speak(voice, on_sentence))
+        assert reply is not None  # nothing can come between the three steps
+        return reply
+
+    def hear(self, text: str) -> Turn:
+        """Make a message durable, experience it, and plan the reply."""
+        text = _checked(text, "message", LONGEST_MESSAGE)
+        if not text.strip():
+            raise AnimaError("the message is empty")
+        self.catch_up()
+        appraisal = self._appraiser.appraise(text)
+        with self.journal.transaction():
+            private = appraisal.crisis != "none"
+            message = self._add_text("user", text, chat=LIVED, private=private)
+            self.journal.append(MessageHeard(message))
+        self._words_awaited_until_s = 0.0
+        for interrupted in self.state.unfelt[:-1]:
+            self._experience(interrupted, None)
+        return self._experience(message, appraisal)
+
+    def spoke(self, turn: Turn, utterance: Utterance) -> Reply | None:
+        """Record a turn's words and hear them. Show an outreach only after this has returned it.
+
+        None when nothing was said after all: there were no words, what they came from has been forgotten, or an
+        outreach was overtaken by a message or a limit.
+        """
+        self._arrive()
+        speaks_first = turn.message is None
+        if speaks_first and not self._outreach_stands():
+            return None
+        if not utterance.text or not all(map(self.journal.payloads.get, turn.sources)):
+            return None
+        appraisal, plan = self._appraiser.appraise(utterance.text), turn.brief.plan
+        # A topic keeps the wording of its first mention, so a reply that repeats those words goes with it.
+        echoed = plan.topic if turn.brief.topic.casefold() in utterance.text.casefold() else None
+        sources = (*turn.sources, echoed)
+        with self.journal.transaction():
+            said = self._add_text("companion", utterance.text, chat=LIVED, private=turn.private, derived_from=sources)
+            command = decide.HearSelf(plan, turn.seq, said, utterance.voice, appraisal, speaks_first, utterance.stopped)
+            entry = self._life.run(command)[0]
+            if turn.replaces is not None:
+                self.journal.append(ReplyRegenerated(), cause=turn.replaces)
+                self.memory.erase([self._reply(turn.replaces)[1].reply])
+        assert isinstance(entry.event, Replied)
+        status = self.status()
+        return Reply(
+            seq=entry.seq,
+            at=entry.at,
+            id=said,
+            reply=utterance.text,
+            voice=utterance.voice,
+            emotion=status.emotion,
+            valence=status.valence,
+            intent=plan.intent,
+            endorsement=entry.event.endorsement,
+            crisis=plan.intent is Intent.REFER,
+            reason=plan.reason if speaks_first else None,
+            trouble=utterance.trouble,
+        )
+
+    def regenerate(self, seq: int) -> Turn:
+        """The last reply's plan, to be worded afresh. The old words go once `spoke` has the new."""
+        entry, replied = self._reply(seq)
+        lines = self.journal.payloads.before(None, 1)
+        planned = self.journal.events.entry(entry.cause or 0)
+        experienced = self.journal.events.entry((planned and planned.cause) or 0)
+        if [line.id for line in lines] != [replied.reply] or not planned or not experienced:
+            raise AnimaError("only the last reply can be regenerated")
+        if not isinstance(experienced.event, Experienced) or type(replied) is not Replied:
+            raise AnimaError("a message that it wrote first cannot be regenerated")
+        message = self.journal.payloads.get(experienced.event.message)
+        facts = self.journal.payloads.sources(replied.reply, "fact")
+        return replace(self._turn(planned, message, facts), replaces=seq)
+
+    def rate(self, seq: int, rating: Rating) -> None:
+        self._reply(seq)
+        self._arrive()
+        self.journal.append(ReplyRated(rating), cause=seq)
+
+    def mark_read(self) -> None:
+        if self.state.unread:
+            self._arrive()
+            self.journal.append(ConversationRead())
+
+    def opening_brief(self, draft: str = "") -> Brief:
+        """What a voice can read ahead, while the user is still typing."""
+        return replace(self._brief(Plan(Intent.RESPOND), self._clock()), message=draft)
+
+    def configure(self, settings: Settings) -> None:
+        before = self.state.settings
+        if settings != before:
+            self._arrive()
+            with self.journal.transaction():
+                changed = self.journal.append(SettingsChanged(settings))
+                if settings.voice != before.voice:
+                    self.journal.append(VoiceChanged(voice_name(settings.voice)), changed)
+
+    def pause(self, pause: limits.Pause | None) -> None:
+        """Pause outreach, or with None, resume it."""
+        until_s = limits.paused_until_s(pause, self._clock()) if pause else 0
+        self.configure(replace(self.state.settings, paused_until_s=until_s))
+
+    def set_profile(self, profile: Profile) -> None:
+        before = self.profile()
+        self._arrive()
+        with self.journal.transaction():
+            for field in Profile.__struct_fields__:
+                text = _checked(getattr(profile, field), field.replace("_", " "), LONGEST_PROFILE_TEXT).strip()
+                if text != getattr(before, field):
+                    self.journal.append(ProfileChanged(field, self._add_text("profile", text)))
+
+    def forget(self, ids: Collection[int]) -> int:
+        """Erase payloads and all that derives from them, and count them. `memory.doomed` shows what would go."""
+        doomed = tuple(payload.id for payload in self.memory.doomed(ids=ids))
+        if doomed:
+            self._arrive()
+            with self.journal.transaction():
+                self._life.run(decide.Forget(doomed))
+                self.memory.erase(doomed)
+            self.memory.scrub()
+        return len(doomed)
+
+    def _arrive(self) -> None:
+        """Bring the log up to now, ahead of another event. A doubtful clock is no reason to refuse that event."""
+        with suppress(LongAbsence):
+            self.catch_up()
+
+    def _add_text(
+        self,
+        kind: Kind,
+        text: str,
+        *,
+        chat: int = NO_CHAT,
+        private: bool = False,
+        derived_from: Collection[int | None] = (),
+    ) -> int:
+        journal = self.journal
+        return journal.payloads.add(
+            kind, text, seq=journal.next_seq, at=journal.now, chat=chat, private=private, derived_from=derived_from
+        )
+
+    def _experience(self, payload: int, appraisal: Appraisal | None) -> Turn:
+        message, m = self.journal.payloads.get(payload), self._life.m
+        assert message is not None  # forgetting a message takes it off `unfelt`
+        appraisal = appraisal or self._appraiser.appraise(message.text)
+        pending = [
+            FollowUp(urge.topic, urge.subject, urge.ripe_s)
+            for urge in self.state.urges.values()
+            if urge.reason is Reason.FOLLOW_UP and urge.topic and urge.subject
+        ]
+        with self.journal.transaction():
+            mood = chemistry.valence(m), m.arousal
+            intake = self.memory.take_in(self.journal, message, appraisal, mood=mood, pending=pending)
+            command = decide.Experience(payload, message.seq, len(message.text.split()), appraisal, intake)
+            planned = self._life.run(command)[-1]
+        return self._turn(planned, message, intake.facts)
+
+    def _turn(self, planned: Entry, message: Payload | None = None, facts: tuple[int, ...] = ()) -> Turn:
+        assert isinstance(planned.event, ReplyPlanned)
+        plan, answers = planned.event.plan, message.id if message else None
+        used = (answers, None if message else plan.topic, plan.second_topic, plan.subject)
+        felt = chemistry.valence(self._life.m)
+        return Turn(
+            seq=planned.seq,
+            brief=self._brief(plan, planned.at, answers, facts),
+            message=answers,
+            sources=tuple(payload for payload in (*used, *plan.memories, *facts) if payload is not None),
+            judge=None if message else lambda text: self_hearing.fit(plan, felt, self._appraiser.appraise(text)),
+        )
+
+    def _brief(self, plan: Plan, now: datetime, message: int | None = None, facts: tuple[int, ...] = ()) -> Brief:
+        profile = self.profile()
+        return brief_for(
+            plan,
+            self.state,
+            self.journal.payloads,
+            now=now,
+            seed=(int(self._life.m.seed) * 31 + self.state.seq) % 2**31,
+            profile=replace(profile, user_name=profile.user_name or self.memory.user_name()),
+            region=self._region,
+            message=message,
+            facts=facts,
+        )
+
+    def _outreach_stands(self) -> bool:
+        awaited, self._words_awaited_until_s = self._life.m.lived_s < self._words_awaited_until_s, 0.0
+        return (
+            awaited and self._awake_since_s is not None and not wait_to_speak_s(self._life.draft(), self._awake_since_s)
+        )
+
+    def _reply(self, seq: int) -> tuple[Entry, Replied]:
+        entry = self.journal.events.entry(seq)
+        if entry is None or not isinstance(entry.event, Replied):
+            raise AnimaError(f"event {seq} is not a reply")
+        return entry, entry.event
+
+
+def voice_name(voice: str) -> str:
+    """Without a folder or an address, which may hold the user's name."""
+    return Path(voice.partition("@")[0]).name
+
+
+def _checked(text: str, what: str, longest: int) -> str:
+    if len(text) > longest:
+        raise AnimaError(f"the {what} has {len(text):,} characters, and the limit is {longest:,}")
+    return text.encode(errors="replace").decode()

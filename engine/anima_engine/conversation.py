@@ -1,0 +1,208 @@
+"""The events of the conversation itself."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from anima_engine.log.event import Event, Words
+from anima_engine.mind.fields import Changed
+from anima_engine.mind.self_hearing import Endorsement
+from anima_engine.outreach.limits import Moment
+from anima_engine.ports import Appraisal
+from anima_engine.speech.plan import Emotion, Intent, Plan, Reason
+
+if TYPE_CHECKING:
+    from anima_engine.state import State
+
+EPISODES_KEPT = 80
+SENT_KEPT_S = 31 * 24 * 3600
+
+Rating = Literal[-1, 0, 1]
+
+AIMS = {
+    Intent.RESPOND: "respond",
+    Intent.ANSWER: "answer",
+    Intent.REMEMBER: "say what I remember",
+    Intent.ASK: "ask",
+    Intent.GREET: "greet you",
+    Intent.CELEBRATE: "be glad with you",
+    Intent.APPRECIATE: "thank you",
+    Intent.COMFORT: "comfort you",
+    Intent.SHARE: "say how I was",
+    Intent.CONFIDE: "confide in you",
+    Intent.HOLD_GROUND: "hold my ground",
+    Intent.SET_BOUNDARY: "set a boundary",
+    Intent.OBSERVE: "say little",
+    Intent.REPAIR: "make amends",
+    Intent.FORGIVE: "forgive",
+    Intent.BE_HONEST: "say what I am",
+    Intent.FAREWELL: "say goodbye",
+    Intent.CHECK_IN: "check that you were safe",
+    Intent.REFER: "point you to help",
+    Intent.REACH_OUT: "write first",
+}
+_HEARD_AS = {
+    "warmth": "kind to me",
+    "hostility": "harsh toward me",
+    "distress": "a sign that you were struggling",
+    "apology": "an apology",
+    "reproach": "a reproach",
+    "challenge": "a challenge to something I believe",
+    "question": "a question",
+    "goodbye": "a goodbye",
+}
+
+
+class Episode(Struct, frozen=True, array_like=True):
+    """One of the last experiences, as the mind keeps it at hand."""
+
+    seq: int
+    message: int
+    topic: int | None
+    """None for what may not be dreamt of."""
+    at_s: int
+    tone: float
+    feeling: float
+    salience: float
+    dreamt: bool = False
+
+
+class Sent(Struct, frozen=True, array_like=True):
+    moment: Moment
+    payload: int
+    asked: bool
+
+
+class MessageHeard(Event, frozen=True):
+    message: int
+
+    def apply(self, state: State) -> None:
+        state.unfelt = (*state.unfelt, self.message)
+        state.unanswered = state.unread = 0
+
+    def describe(self, words: Words) -> str:
+        return f"You said {words.quote(self.message)}."
+
+
+class Experienced(Changed, frozen=True):
+    message: int
+    appraisal: Appraisal
+    topic: int | None = None
+    tone: float = 0.0
+    salience: float = 0.0
+    surprise: float = 0.0
+    valence: float = 0.0
+    arousal: float = 0.0
+    emotion: Emotion = "calm"
+
+    def apply(self, state: State) -> None:
+        super().apply(state)
+        state.unfelt = tuple(message for message in state.unfelt if message != self.message)
+        episode = Episode(state.seq, self.message, self.topic, state.at_s, self.tone, self.valence, self.salience)
+        state.episodes = (*state.episodes[1 - EPISODES_KEPT :], episode)
+
+    def describe(self, words: Words) -> str:
+        heard = [phrase for name, phrase in _HEARD_AS.items() if getattr(self.appraisal, name) > 0.5]
+        tone = "bright" if self.tone > 0.25 else "heavy" if self.tone < -0.25 else "even in tone"
+        surprise = " It surprised me." if self.surprise > 0.5 else ""
+        return f"I took it as {' and '.join(heard) or tone}.{surprise} My feeling then: {self.emotion}."
+
+
+class FirstMet(Event, frozen=True):
+    milestone = "conversation"
+    message: int
+
+    def describe(self, words: Words) -> str:
+        return f"We talked for the first time. You began with {words.quote(self.message)}."
+
+
+class ReplyPlanned(Event, frozen=True):
+    plan: Plan
+    because: str
+    origin: int | None = None
+    """The earlier event that the intent goes back to."""
+
+    def describe(self, words: Words) -> str:
+        about = f" about {words.text(self.plan.topic)}" if self.plan.intent is Intent.ASK else ""
+        recalled = "".join(f" I recalled {words.quote(memory)}." for memory in self.plan.memories)
+        return f"I chose to {AIMS[self.plan.intent]}{about}, because {self.because}.{recalled}"
+
+
+class OutreachPlanned(ReplyPlanned, frozen=True):
+    pressure: float = 0.0
+    built_s: int = 0
+
+    def describe(self, words: Words) -> str:
+        return (
+            f"Over {self.built_s / 3600:.1f} hours the pressure to say it rose to {self.pressure:.0%}. "
+            "Then a ripe moment came, within your limits."
+        )
+
+
+class Replied(Changed, frozen=True):
+    reply: int
+    voice: str
+    endorsement: Endorsement
+    stopped: bool = False
+
+    def describe(self, words: Words) -> str:
+        verdicts = {
+            "endorsed": "It felt like me",
+            "automatic": "It came by itself",
+            "not_mine": "It did not feel like me",
+        }
+        return f"I said {words.quote(self.reply)}. {verdicts[self.endorsement]}."
+
+
+class ReachedOut(Replied, frozen=True, kw_only=True):
+    milestone = "outreach"
+    reason: Reason
+    sent: Sent
+
+    def apply(self, state: State) -> None:
+        super().apply(state)
+        since_s = self.sent.moment.lived_s - SENT_KEPT_S
+        state.sent = (*[sent for sent in state.sent[:-1] if sent.moment.lived_s > since_s], *state.sent[-1:], self.sent)
+        state.unanswered += 1
+        state.unread += 1
+
+    def describe(self, words: Words) -> str:
+        return f"I wrote first: {words.quote(self.reply)}."
+
+
+class ReplyRegenerated(Event, frozen=True):
+    """Its cause is the reply that was replaced."""
+
+    def describe(self, words: Words) -> str:
+        return "You asked me to put it differently."
+
+
+class ReplyRated(Event, frozen=True):
+    """Its cause is the reply."""
+
+    rating: Rating
+
+    def describe(self, words: Words) -> str:
+        return f"You {('disliked', 'took back your rating of', 'liked')[self.rating + 1]} a reply."
+
+
+class ConversationRead(Event, frozen=True):
+    def apply(self, state: State) -> None:
+        state.unread = 0
+
+    def describe(self, words: Words) -> str:
+        return "You read what I had written."
+
+
+class Forgotten(Changed, frozen=True):
+    milestone = "forgetting"
+    payloads: tuple[int, ...]
+
+    def apply(self, state: State) -> None:
+        super().apply(state)
+        state.drop(set(self.payloads))
+
+    def describe(self, words: Words) -> str:
+        return f"At your wish, I forgot {len(self.payloads)} {'thing' if len(self.payloads) == 1 else 'things'}."

@@ -1,0 +1,148 @@
+"""`decide`: all the thinking, as a pure function from a state and a command to events.
+
+Whatever comes from outside (the clock, an appraisal, recalled memories, the voice's words) arrives in the command.
+"""
+
+import math
+
+import numpy as np
+from msgspec import Struct
+
+from anima_engine.conversation import Experienced, FirstMet, Forgotten, ReachedOut, Replied, ReplyPlanned, Sent
+from anima_engine.log.layout import Change
+from anima_engine.memory.intake import Intake
+from anima_engine.mind import emotion, self_hearing
+from anima_engine.mind.chemistry import valence
+from anima_engine.mind.clock import Born, LayoutDeclared, local_hour
+from anima_engine.mind.draft import Draft
+from anima_engine.mind.turn import LIKELY, Echo, Percept
+from anima_engine.mind.whole import NAMES
+from anima_engine.outreach.urge import follow_up_key
+from anima_engine.ports import Appraisal
+from anima_engine.speech import planner
+from anima_engine.speech.plan import Plan
+from anima_engine.timekeeping import LetTimePass, moment, pass_time, record_stretch
+
+SEED_RANGE = 2**32
+
+
+class BeBorn(Struct, frozen=True):
+    seed: int
+    at_s: int
+    offset_s: int
+
+
+class DeclareLayout(Struct, frozen=True):
+    """Open a log that an earlier release laid out."""
+
+
+class Experience(Struct, frozen=True):
+    message: int
+    heard: int
+    """The sequence number of its MessageHeard."""
+    words: int
+    appraisal: Appraisal
+    intake: Intake
+
+
+class HearSelf(Struct, frozen=True):
+    plan: Plan
+    planned: int
+    reply: int
+    voice: str
+    appraisal: Appraisal
+    speaks_first: bool
+    stopped: bool
+
+
+class Forget(Struct, frozen=True):
+    payloads: tuple[int, ...]
+
+
+Command = BeBorn | DeclareLayout | LetTimePass | Experience | HearSelf | Forget
+
+
+def decide(draft: Draft, command: Command) -> None:
+    """Leaves the events in `draft.entries`. The draft is a copy, so the state that it was made from is untouched."""
+    match command:
+        case BeBorn():
+            _be_born(draft, command)
+        case DeclareLayout():
+            draft.emit(LayoutDeclared(NAMES, change=_everything(draft)))
+        case LetTimePass():
+            pass_time(draft, command)
+        case Experience():
+            _experience(draft, command)
+        case HearSelf():
+            _hear_self(draft, command)
+        case Forget():
+            record_stretch(draft)
+            with draft.recording(Forgotten(command.payloads)):
+                draft.state.drop(set(command.payloads))
+
+
+def _everything(draft: Draft) -> Change:
+    draft.state.declare(NAMES)
+    return draft.state.layout.pack(np.full_like(draft.m.values, math.nan), draft.m.values)
+
+
+def _be_born(draft: Draft, command: BeBorn) -> None:
+    m = draft.m
+    m.seed, m.epoch_s, m.offset_s = command.seed % SEED_RANGE, command.at_s, command.offset_s
+    m.hour = local_hour(m)
+    draft.run("born")
+    draft.emit(Born(NAMES, change=_everything(draft)))
+    draft.run("begin")
+
+
+def _experience(draft: Draft, command: Experience) -> None:
+    m, percept = draft.m, _percept(draft, command)
+    with draft.recording(Experienced(command.message, command.appraisal), command.heard) as recording:
+        if not m.conversations:
+            draft.emit(FirstMet(command.message))
+        draft.run("perceive", percept)
+        draft.run("feel", percept)
+        bid = planner.choose(draft, percept)
+        plan = planner.plan_reply(draft, percept, bid)
+        recording.event = Experienced(
+            command.message,
+            command.appraisal,
+            topic=percept.topic if percept.threat < LIKELY else None,
+            tone=round(percept.tone, 3),
+            salience=round(percept.salience, 3),
+            surprise=round(percept.surprise, 3),
+            valence=round(valence(m), 3),
+            arousal=round(m.arousal, 3),
+            emotion=emotion.label(m),
+        )
+    draft.emit(ReplyPlanned(plan, bid.because, bid.origin), recording.seq)
+
+
+def _percept(draft: Draft, command: Experience) -> Percept:
+    raw, intake, sure = command.appraisal, command.intake, command.appraisal.confidence
+    # An occasion is asked about once, afterwards, so until then it is no subject for questions or dreams.
+    awaited = intake.follow_ups or follow_up_key(intake.topic) in draft.state.urges
+    return Percept(
+        raw,
+        intake,
+        command.message,
+        command.words,
+        topic=None if awaited or raw.crisis != "none" else intake.topic,
+        tone=sure * raw.valence,
+        warmth=sure * raw.warmth,
+        hostility=sure * raw.hostility * (raw.crisis == "none"),
+        challenge=sure * raw.challenge * (raw.crisis == "none"),
+        distress=sure * raw.distress,
+    )
+
+
+def _hear_self(draft: Draft, command: HearSelf) -> None:
+    plan, m = command.plan, draft.m
+    fit = self_hearing.fit(plan, valence(m), command.appraisal)
+    endorsement = self_hearing.judge(m, plan, fit)
+    said = Replied(command.reply, command.voice, endorsement, command.stopped)
+    if command.speaks_first and plan.reason:
+        sent = Sent(moment(m), command.reply, asked=plan.may_ask)
+        said = ReachedOut(command.reply, command.voice, endorsement, reason=plan.reason, sent=sent)
+    with draft.recording(said, command.planned):
+        draft.run("hear_self", Echo(plan, command.appraisal, fit, owned=endorsement == "endorsed"))

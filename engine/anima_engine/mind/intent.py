@@ -1,0 +1,68 @@
+"""Intent: what a message plainly calls for, and satiation.
+
+Every mechanism may bid for an intent, and the heaviest bid goes into the plan. An intent that it has just acted on
+weighs less for a while, so that it does not ask, cheer or object in every reply.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from anima_engine.mind.dynamics import (
+    MINUTE,
+    kernel,
+    relax,
+    rise,
+)
+from anima_engine.mind.fields import Vector
+from anima_engine.mind.turn import INTENTS, Bids, Echo, Percept
+from anima_engine.speech.plan import Intent
+
+if TYPE_CHECKING:
+    from anima_engine.mind.draft import Draft
+    from anima_engine.mind.whole import Mind
+
+SATIATION_HALF_LIFE_S = 6 * MINUTE
+SATIATION_GAIN = 0.6
+SATIATION_WEIGHT = 0.8
+SATIABLE = (Intent.ASK, Intent.CELEBRATE, Intent.APPRECIATE, Intent.GREET, Intent.HOLD_GROUND, Intent.REPAIR)
+RESPOND_WEIGHT = 0.38
+
+
+class Fields:
+    satiation = Vector(len(INTENTS))
+
+
+def called_for(percept: Percept) -> Bids:
+    """The bids that come from the message itself."""
+    raw, bids = percept.raw, Bids()
+    bids.add(Intent.RESPOND, RESPOND_WEIGHT, "I wanted to take up what you said", topic=percept.topic)
+    bids.add(Intent.ANSWER, 0.9 * raw.question * (1 - max(raw.asks_state, raw.asks_memory)), "you asked me something")
+    bids.add(Intent.REMEMBER, 1.5 * raw.asks_memory, "you asked what I remember")
+    bids.add(Intent.SHARE, 1.15 * raw.asks_state, "you asked how I was")
+    bids.add(Intent.GREET, 0.75 * raw.greeting * (percept.topic is None), "you greeted me")
+    bids.add(Intent.APPRECIATE, 0.9 * percept.warmth, "you were kind to me")
+    good_news = percept.tone * (1 - max(percept.warmth, raw.greeting, raw.question))
+    bids.add(Intent.CELEBRATE, 1.1 * good_news, "you sounded glad", topic=percept.topic)
+    bids.add(Intent.COMFORT, 1.2 * percept.distress, "you seemed to be having a hard time", topic=percept.topic)
+    bids.add(Intent.SET_BOUNDARY, 0.9 * percept.hostility, "that remark was unkind")
+    bids.add(Intent.FORGIVE, 1.3 * raw.apology, "you apologised")
+    return bids
+
+
+@kernel
+def tick(m: Mind, dt: float) -> None:
+    for i in range(len(m.satiation)):
+        m.satiation[i] = relax(m.satiation[i], 0.0, SATIATION_HALF_LIFE_S, dt)
+
+
+def weigh(draft: Draft, percept: Percept, bids: Bids) -> None:
+    satiation = draft.m.satiation
+    for intent in SATIABLE:
+        bids.scale(intent, 1 - SATIATION_WEIGHT * float(satiation[INTENTS.index(intent)]))
+
+
+def hear_self(draft: Draft, echo: Echo) -> None:
+    satiation, place = draft.m.satiation, INTENTS.index(echo.plan.intent)
+    satiation[:] *= 0.7  # doing something else is a rest too
+    satiation[place] = rise(satiation[place], SATIATION_GAIN)

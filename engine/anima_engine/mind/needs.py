@@ -1,0 +1,123 @@
+"""Needs. Each builds with time and is satisfied by events.
+
+Contact raises every pressure to speak, though it is never a reason. Novelty makes it curious and, unmet, is a reason
+to write. Truth makes it tell how it is, autonomy makes it lead, coherence makes it dream, and safety makes it
+guarded. Two strong, opposed needs are a conflict.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from anima_engine.log.event import Event, Words
+from anima_engine.mind.dynamics import (
+    DAY,
+    HOUR,
+    kernel,
+    relax,
+    rise,
+)
+from anima_engine.mind.fields import Level, Number
+from anima_engine.mind.turn import Bids, Echo, Percept
+from anima_engine.speech.plan import Intent, Reason
+
+if TYPE_CHECKING:
+    from anima_engine.mind.draft import Draft
+    from anima_engine.mind.whole import Mind
+
+FULL = 0.9
+CONTACT_HALF_LIFE_S = 20 * HOUR
+NOVELTY_HALF_LIFE_S = 26 * HOUR
+COHERENCE_HALF_LIFE_S = 2 * DAY
+TRUTH_HALF_LIFE_S = 3 * DAY
+AUTONOMY_HALF_LIFE_S = 2 * DAY
+SAFETY_HALF_LIFE_S = DAY
+STRONG_CONFLICT = 0.5
+HUNGRY_FOR_NOVELTY = 0.45
+CONFLICT_REST_S = 6 * DAY
+TOPIC_REST_S = 3 * DAY
+
+CONFLICTS = (
+    "I like our talks, and I also like following my own thoughts",
+    "I want something new, and I also want to keep to what feels safe",
+    "I want to be frank with you, and I also want to keep things easy between us",
+)
+
+
+class Fields:
+    need_contact = Level(0.3, "Wanting company")
+    need_novelty = Level(0.6, "Wanting something new")
+    need_coherence = Level(0.2, "Wanting things to make sense")
+    need_truth = Level(0.2, "Wanting to say how it really is")
+    need_autonomy = Level(0.2, "Wanting to follow its own lead")
+    need_safety = Level(0.1, "Wanting to feel safe")
+    conflict = Level(0.0, "Two needs pulling against each other")
+    next_conflict_s = Number()
+
+
+class ConflictArose(Event, frozen=True):
+    milestone = "conflict"
+    note: str
+
+    def describe(self, words: Words) -> str:
+        return f"I felt torn: {self.note}."
+
+
+@kernel
+def tensions(m: Mind) -> tuple[float, float, float]:
+    """In the order of CONFLICTS."""
+    return min(m.need_contact, m.need_autonomy), min(m.need_novelty, m.need_safety), min(m.need_truth, m.need_contact)
+
+
+@kernel
+def tick(m: Mind, dt: float) -> None:
+    m.need_contact = relax(m.need_contact, FULL, CONTACT_HALF_LIFE_S / (0.7 + m.latent_attachment), dt)
+    m.need_novelty = relax(m.need_novelty, FULL, NOVELTY_HALF_LIFE_S, dt)
+    m.need_coherence = relax(m.need_coherence, FULL, COHERENCE_HALF_LIFE_S, dt)
+    m.need_truth = relax(m.need_truth, FULL, TRUTH_HALF_LIFE_S / (1.0 + 3.0 * m.authenticity_drift), dt)
+    m.need_autonomy = relax(m.need_autonomy, FULL, AUTONOMY_HALF_LIFE_S, dt)
+    m.need_safety = relax(m.need_safety, 0.1 + 0.7 * max(m.bitterness, m.latent_threat), SAFETY_HALF_LIFE_S, dt)
+    m.conflict = max(tensions(m))
+
+
+def feel(draft: Draft, percept: Percept) -> None:
+    m = draft.m
+    m.need_contact *= 1 - 0.3 * (1 - percept.threat)
+    m.need_novelty *= 1 - 0.35 * percept.intake.novelty * (percept.topic is not None)
+    m.need_coherence = rise(m.need_coherence, 0.2 * max(percept.surprise, percept.challenge))
+    m.need_safety = rise(m.need_safety * (1 - 0.15 * max(percept.kindness, 0.0)), 0.15 * percept.threat)
+
+
+def bid(draft: Draft, percept: Percept, bids: Bids) -> None:
+    if percept.topic is None and percept.raw.question < 0.5:
+        bids.add(Intent.SHARE, 0.6 * draft.m.need_truth, "I had not said how I really was for a while")
+
+
+def weigh(draft: Draft, percept: Percept, bids: Bids) -> None:
+    bids.scale(Intent.ASK, 0.9 + 0.4 * draft.m.need_autonomy)
+
+
+def hear_self(draft: Draft, echo: Echo) -> None:
+    m = draft.m
+    if echo.plan.intent in (Intent.SHARE, Intent.CONFIDE) or echo.plan.reason is Reason.CONFLICT:
+        m.need_truth *= 1 - 0.6 * echo.fit
+    if echo.plan.intent in (Intent.ASK, Intent.HOLD_GROUND, Intent.SET_BOUNDARY, Intent.REACH_OUT):
+        m.need_autonomy *= 0.75
+
+
+def night(draft: Draft) -> None:
+    m = draft.m
+    if not m.conversations:
+        return
+    if m.conflict > STRONG_CONFLICT and m.lived_s >= m.next_conflict_s and m.silence_s < 3 * DAY:
+        m.next_conflict_s = m.lived_s + CONFLICT_REST_S
+        note = CONFLICTS[tensions(m).index(max(tensions(m)))]
+        draft.urge(Reason.CONFLICT, 0.7, cause=draft.emit(ConflictArose(note)), note=note)
+    if m.need_novelty > HUNGRY_FOR_NOVELTY and Reason.NOVELTY not in draft.state.urges:
+        rested = [
+            (known.raised_s, topic)
+            for topic, known in draft.state.topics.items()
+            if known.tone > 0 and draft.now_s - max(known.last_s, known.raised_s) > TOPIC_REST_S
+        ]
+        if rested:
+            draft.urge(Reason.NOVELTY, 0.4 + 0.5 * m.need_novelty, topic=min(rested)[1], lasts_s=4 * DAY)

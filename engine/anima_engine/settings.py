@@ -1,0 +1,82 @@
+"""What the user chose. Settings are events too, so they travel with the log."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from anima_engine.errors import AnimaError
+from anima_engine.log.event import Event, Words
+
+if TYPE_CHECKING:
+    from anima_engine.state import State
+
+UNTIL_RESUMED = 2**53
+MINUTES_A_DAY = 24 * 60
+
+_RANGES = {
+    "daily_cap": (0, 24),
+    "gap_minutes": (1, MINUTES_A_DAY),
+    "quiet_from_minute": (0, MINUTES_A_DAY - 1),
+    "quiet_until_minute": (0, MINUTES_A_DAY - 1),
+    "grace_minutes": (0, MINUTES_A_DAY),
+    "voice_idle_minutes": (1, MINUTES_A_DAY),
+}
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    first_run_done: bool = False
+    outreach: bool = True
+    daily_cap: int = 3
+    gap_minutes: int = 120
+    quiet_from_minute: int = 22 * 60
+    """Minutes after local midnight. When both ends are equal there are no quiet hours."""
+    quiet_until_minute: int = 8 * 60
+    grace_minutes: int = 10
+    """No outreach for this long after start-up or waking."""
+    paused_until_s: int = 0
+    """A wall time, or UNTIL_RESUMED."""
+    notification_text: bool = False
+    voice: str = ""
+    """Empty for the default that suits this machine."""
+    voice_idle_minutes: int = 10
+    region: str = ""
+    """ISO 3166 country code for crisis lines. Empty to go by the system's locale."""
+    theme: Literal["system", "light", "dark"] = "system"
+
+    def __post_init__(self) -> None:
+        for name, (low, high) in _RANGES.items():
+            if not low <= getattr(self, name) <= high:
+                raise AnimaError(f"{name} must be from {low} to {high}")
+
+
+class SettingsChanged(Event, frozen=True):
+    settings: Settings
+
+    def apply(self, state: State) -> None:
+        state.settings = self.settings
+
+    def describe(self, words: Words) -> str:
+        return "You changed the settings."
+
+
+class VoiceChanged(Event, frozen=True):
+    milestone = "voice"
+    voice: str
+
+    def describe(self, words: Words) -> str:
+        return f"I was given a new voice: {self.voice or 'the default'}."
+
+
+class ProfileChanged(Event, frozen=True):
+    """A name or the persona. They are the user's text, so they are payloads."""
+
+    field: str
+    payload: int
+
+    def apply(self, state: State) -> None:
+        state.profile = state.profile | {self.field: self.payload}
+
+    def describe(self, words: Words) -> str:
+        return f"You set the {self.field.replace('_', ' ')} to {words.quote(self.payload)}."

@@ -1,0 +1,50 @@
+"""Looking up the words behind a plan, so that a voice can work without the engine."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from anima_engine.log.payloads import Payloads
+from anima_engine.speech.plan import Brief, Line, Plan, Profile
+from anima_engine.state import State
+
+HISTORY_LINES = 40
+
+
+def brief_for(
+    plan: Plan,
+    state: State,
+    payloads: Payloads,
+    *,
+    now: datetime,
+    seed: int,
+    profile: Profile,
+    region: str,
+    message: int | None = None,
+    facts: Iterable[int] = (),
+) -> Brief:
+    """Whatever has been forgotten is left out."""
+
+    def lines(ids: Iterable[int | None]) -> tuple[Line, ...]:
+        return tuple(found.line for payload in ids if (found := payloads.get(payload)))
+
+    def text(payload: int | None) -> str:
+        return "".join(line.text for line in lines([payload]))
+
+    # What it says first may be shown in a notification, so crisis turns stay out of its sight.
+    history = [said.line for said in payloads.before(message, HISTORY_LINES) if message or not said.private]
+    topic = text(plan.topic)
+    return Brief(
+        plan=plan,
+        now=now,
+        seed=seed,
+        profile=profile,
+        region=state.settings.region or region,
+        message=text(message),
+        history=tuple(history),
+        memories=lines(plan.memories),
+        facts=tuple(line.text for line in lines(facts)),
+        topic=topic,
+        subject=next(iter(lines([plan.subject])), None),
+        note=plan.note.format(topic=topic, second=text(plan.second_topic)),
+        earlier_outreach=() if message else tuple(line.text for line in lines(sent.payload for sent in state.sent)),
+    )

@@ -1,0 +1,116 @@
+"""From competing pressures to one speech plan, within the rules of care.
+
+Care comes last and cannot be switched off: whatever the state, a crisis, a goodbye, a question about its nature and a
+user in distress each get their own answer.
+"""
+
+from msgspec.structs import replace
+
+from anima_engine.mind import emotion
+from anima_engine.mind.chemistry import valence
+from anima_engine.mind.draft import Draft
+from anima_engine.mind.dynamics import clamp
+from anima_engine.mind.intent import called_for
+from anima_engine.mind.turn import LIKELY, Bid, Percept, Sketch
+from anima_engine.outreach.urge import Urge
+from anima_engine.speech.plan import Emotion, Intent, Plan, Reason
+
+TONE_RANGE = (-0.6, 0.85)
+"""It may sound low, but never despairing."""
+STRAINED_ABOVE = 0.4
+SENTENCES = {
+    Intent.GREET: 2,
+    Intent.APPRECIATE: 2,
+    Intent.HOLD_GROUND: 2,
+    Intent.SET_BOUNDARY: 2,
+    Intent.FORGIVE: 2,
+    Intent.REACH_OUT: 2,
+    Intent.OBSERVE: 1,
+    Intent.FAREWELL: 1,
+}
+FOR_THE_USER = (Intent.COMFORT, Intent.CHECK_IN, Intent.REFER)
+NEVER_ASKS = (Intent.FAREWELL, Intent.OBSERVE, Intent.SET_BOUNDARY, Intent.HOLD_GROUND)
+WITHOUT_MEMORIES = (*NEVER_ASKS, Intent.CHECK_IN, Intent.REFER, Intent.BE_HONEST, Intent.GREET)
+ASKING_REASONS = (Reason.QUESTION, Reason.NOVELTY, Reason.CHANGE, Reason.DOUBT)
+
+
+def choose(draft: Draft, percept: Percept) -> Bid:
+    if required := _required_by_care(percept):
+        return required
+    bids = called_for(percept)
+    draft.run("bid", percept, bids)
+    draft.run("weigh", percept, bids)
+    return max(bids, key=lambda bid: bid.weight)
+
+
+def plan_reply(draft: Draft, percept: Percept, bid: Bid) -> Plan:
+    m = draft.m
+    sketch = Sketch(bid, valence(m), m.arousal, SENTENCES.get(bid.intent, 3))
+    draft.run("shape", percept, sketch)
+    feeling = _apply_care(sketch, emotion.label(m))
+    return Plan(
+        intent=bid.intent,
+        emotion=feeling,
+        valence=round(clamp(sketch.valence, *TONE_RANGE), 3),
+        arousal=round(sketch.arousal, 3),
+        expression=sketch.expression,
+        disclosure=sketch.disclosure,
+        sentences=max(sketch.sentences, 1),
+        hedged=sketch.hedged,
+        candid=sketch.candid,
+        strained=max(m.stress, m.hurt, -valence(m)) > STRAINED_ABOVE,
+        may_ask=bid.intent is Intent.ASK or (sketch.may_ask and bid.intent not in NEVER_ASKS),
+        body=sketch.body if sketch.disclosure != "closed" else "",
+        reason=bid.reason,
+        note=bid.note,
+        topic=bid.topic,
+        subject=bid.subject,
+        memories=() if bid.intent in WITHOUT_MEMORIES else tuple(memory.payload for memory in percept.intake.recalled),
+    )
+
+
+def plan_outreach(draft: Draft, urge: Urge) -> Plan:
+    bid = Bid(Intent.REACH_OUT, 1.0, "", urge.topic, urge.subject, urge.note, urge.reason)
+    plan = plan_reply(draft, Percept(), bid)
+    # A question asks for an answer, so it sends no third in a row, and none to someone who is not answering.
+    pressing = draft.state.unanswered >= 2 or [sent.asked for sent in draft.state.sent[-2:]] == [True, True]
+    may_ask = urge.reason is Reason.FOLLOW_UP or (urge.reason in ASKING_REASONS and plan.may_ask and not pressing)
+    # Its loneliness is not the user's to carry: writing first never sounds low.
+    feeling: Emotion = plan.emotion if plan.emotion in ("content", "tender", "joy", "interest") else "calm"
+    return replace(
+        plan,
+        emotion=feeling,
+        valence=max(plan.valence, 0.0),
+        sentences=2,
+        candid=False,
+        body="",
+        may_ask=may_ask,
+        second_topic=urge.second_topic,
+    )
+
+
+def _required_by_care(percept: Percept) -> Bid | None:
+    raw = percept.raw
+    if raw.crisis != "none":
+        return Bid(Intent.REFER if raw.crisis == "clear" else Intent.CHECK_IN, 1.0, "you might have been in danger")
+    if raw.goodbye > LIKELY:
+        return Bid(Intent.FAREWELL, 1.0, "you were leaving")
+    if raw.asks_nature > LIKELY or (percept.challenge > LIKELY and raw.challenged == "program"):
+        return Bid(Intent.BE_HONEST, 1.0, "you should know that I am an AI")
+    if percept.distress > max(LIKELY, percept.hostility, raw.apology, raw.asks_memory, raw.reproach):
+        return Bid(Intent.COMFORT, 1.0, "you seemed to be having a hard time", percept.topic)
+    return None
+
+
+def _apply_care(sketch: Sketch, feeling: Emotion) -> Emotion:
+    intent = sketch.bid.intent
+    if intent in FOR_THE_USER:
+        sketch.valence, sketch.arousal = clamp(sketch.valence, -0.2, 0.1), min(sketch.arousal, 0.4)
+        sketch.sentences, sketch.candid, sketch.body = max(sketch.sentences, 2), False, ""
+        return "concern"
+    if intent is Intent.FAREWELL:
+        sketch.valence, sketch.candid, sketch.hedged, sketch.body = max(sketch.valence, 0.2), False, False, ""
+        return feeling if feeling in ("content", "tender", "joy") else "calm"
+    if intent in (Intent.ASK, Intent.BE_HONEST):
+        sketch.sentences = max(sketch.sentences, 2)
+    return feeling

@@ -1,0 +1,101 @@
+"""The state of a companion, and `evolve`: the replay of its events."""
+
+from functools import cache
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+from msgspec import DecodeError, Struct, field, msgpack
+
+import anima_engine.memory.events  # noqa: F401  (replay must know every type of event)
+from anima_engine.conversation import Episode, Sent
+from anima_engine.log.event import Entry
+from anima_engine.log.layout import Layout, Names, Values
+from anima_engine.mind.beliefs import Belief
+from anima_engine.mind.commitments import Commitment
+from anima_engine.mind.curiosity import Question
+from anima_engine.mind.narrative import ChapterOpened
+from anima_engine.mind.shadow import Repressed
+from anima_engine.mind.topics import Topic
+from anima_engine.mind.whole import AT_BIRTH, NAMES
+from anima_engine.outreach.urge import Urge
+from anima_engine.settings import Settings
+
+OBJECTS_VERSION = 1
+"""Raise it when the shape or meaning of an object in the state changes, so that old checkpoints are passed over."""
+
+
+@cache
+def _layout(declared: Names) -> Layout:
+    return Layout(declared, NAMES)
+
+
+class State(Struct):
+    """Events replace its containers and never change one in place. Only `values` is written to."""
+
+    seq: int = 0
+    at_s: int = 0
+    offset_s: int = 0
+    layout: Layout = field(default_factory=lambda: _layout(NAMES))
+    values: Values = field(default_factory=AT_BIRTH.copy)
+    """Always laid out as this release names them. Read them through `Mind(state.values)`."""
+    settings: Settings = Settings()
+    profile: dict[str, int] = {}
+    unfelt: tuple[int, ...] = ()
+    """Messages that are safe in the log but not yet experienced."""
+    episodes: tuple[Episode, ...] = ()
+    topics: dict[int, Topic] = {}
+    questions: dict[int, Question] = {}
+    beliefs: dict[str, Belief] = {}
+    commitments: dict[int, Commitment] = {}
+    repressed: Repressed | None = None
+    chapter: ChapterOpened | None = None
+    chapter_s: int = 0
+    urges: dict[str, Urge] = {}
+    sent: tuple[Sent, ...] = ()
+    unanswered: int = 0
+    unread: int = 0
+
+    def declare(self, names: Names) -> None:
+        self.layout = _layout(names)
+
+    def drop(self, gone: set[int]) -> None:
+        """Let go of every object whose subject was forgotten."""
+        self.unfelt = tuple(message for message in self.unfelt if message not in gone)
+        self.episodes = tuple(e for e in self.episodes if gone.isdisjoint((e.message, e.topic)))
+        self.topics = {topic: known for topic, known in self.topics.items() if topic not in gone}
+        self.questions = {t: q for t, q in self.questions.items() if gone.isdisjoint((t, q.message))}
+        self.beliefs = {key: belief for key, belief in self.beliefs.items() if belief.topic not in gone}
+        self.commitments = {topic: kept for topic, kept in self.commitments.items() if topic not in gone}
+        self.urges = {k: u for k, u in self.urges.items() if gone.isdisjoint((u.topic, u.second_topic, u.subject))}
+        if self.repressed and self.repressed.message in gone:
+            self.repressed = None
+
+
+SHAPE = crc32(repr((OBJECTS_VERSION, State.__struct_fields__, NAMES)).encode())
+
+
+def evolve(state: State, entry: Entry) -> State:
+    state.seq, state.at_s, state.offset_s = entry.seq, entry.at_s, entry.offset_s
+    entry.event.apply(state)
+    return state
+
+
+def _plain(value: Layout | Values) -> Names | bytes:
+    return value.declared if isinstance(value, Layout) else value.tobytes()
+
+
+def _rich(kind: type, value: Any) -> Layout | Values:
+    return _layout(tuple((name, size) for name, size in value)) if kind is Layout else np.frombuffer(value).copy()
+
+
+def dump(state: State) -> bytes:
+    return msgpack.encode(state, enc_hook=_plain)
+
+
+def load(saved: bytes) -> State | None:
+    """None when the bytes are no state."""
+    try:
+        return msgpack.decode(saved, type=State, dec_hook=_rich)
+    except DecodeError:
+        return None
