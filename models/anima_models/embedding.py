@@ -5,11 +5,11 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from anima_engine.errors import AnimaError
 from anima_models.hub.download import cached_file, fetch_file
 from anima_models.hub.progress import OnProgress
 
@@ -55,23 +55,33 @@ class MiniLmEmbedder:
             if self._model is None:
                 tokenizer, weights = cached_file(REPO, TOKENIZER_FILE), cached_file(REPO, MODEL_FILE)
                 if tokenizer and weights:
-                    self._model = _Model(tokenizer, weights)
+                    self._model = _load(tokenizer, weights)
             return self._model
 
 
-class _Model:
-    def __init__(self, tokenizer: Path, weights: Path) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer
+def _load(tokenizer: Path, weights: Path) -> "_Model | None":
+    """Damaged files are deleted: the conversation goes on by words, and the next `fetch` replaces them."""
+    import onnxruntime
+    from onnxruntime.capi.onnxruntime_pybind11_state import InvalidProtobuf
+    from tokenizers import Tokenizer
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # a pool would spin between messages
-        options.enable_cpu_mem_arena = False
-        try:
-            self._tokenizer = Tokenizer.from_str(tokenizer.read_text(encoding="utf-8")).compile()
-            self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # neither library's errors have a narrower base
-            raise AnimaError(f"the embedding model is damaged: delete {tokenizer.parent} to fetch it again") from error
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # a pool would spin between messages
+    options.enable_cpu_mem_arena = False
+    try:
+        return _Model(
+            Tokenizer.from_str(tokenizer.read_text(encoding="utf-8")).compile(),
+            onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"]),
+        )
+    except (ValueError, InvalidProtobuf):
+        tokenizer.unlink(missing_ok=True)
+        weights.unlink(missing_ok=True)
+        return None
+
+
+class _Model:
+    def __init__(self, tokenizer: Any, session: Any) -> None:
+        self._tokenizer, self._session = tokenizer, session
 
     def vector(self, text: str) -> NDArray[np.float32]:
         tokens = self._tokenizer.encode(text[:MAX_CHARACTERS], encode_special_tokens=True, padding=None).ids

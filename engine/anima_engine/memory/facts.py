@@ -108,8 +108,10 @@ class Facts:
         if len(read) == 1 and read[0].kind == old.kind:
             statement = replace(read[0], quote=text)
         else:
-            value = text.rstrip(".").rpartition(" is ")[2] if old.slot == "name" else text.casefold()
-            statement = replace(_statement(old), value=value, text=text, quote=text)
+            statement = replace(_statement(old), value=text.casefold(), text=text, quote=text)
+            if old.slot == "name":
+                name = text.rstrip(".").rpartition(" is ")[2]
+                statement = replace(statement, value=name, text=f"Your name is {name}")
         rivals = self._connection.scalars(select(facts.c.payload).where(_CURRENT, facts.c.slot == statement.slot))
         self._change([fact, *rivals], replaced_s=int(journal.now.timestamp()), pinned=False)
         added = self._add(statement, old.message, journal.next_seq, journal.now, pinned=old.pinned, edited=True)

@@ -204,7 +204,9 @@ class Memory:
     def _refresh(self) -> None:
         self._index.refresh()
         if self._database.writable:
-            self._episodes.catch_up()
+            from anima_engine.memory.weighing import weigh
+
+            weigh(self._database)
 
     def _latest(self) -> datetime:
         query = select(events.c.at_s, events.c.offset_s).order_by(events.c.seq.desc()).limit(1)

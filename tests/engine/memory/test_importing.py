@@ -1,0 +1,179 @@
+import codecs
+import io
+import json
+import zipfile
+
+import pytest
+
+from anima_engine.errors import AnimaError
+from anima_engine.memory.importing import chatgpt, files
+
+HEADER = {"user_name": "unused", "character_name": "unused", "chat_metadata": {}}
+
+
+def line(text, date="2024-07-12T13:05:00", name="Ada", **fields):
+    return {"name": name, "is_user": name == "Ada", "send_date": date, "mes": text} | fields
+
+
+def node(parent, role, *parts, **fields):
+    content = {"content_type": "text", "parts": list(parts)}
+    return {"parent": parent, "message": {"author": {"role": role}, "content": content, "create_time": None} | fields}
+
+
+def conversation(mapping, current, **fields):
+    return {"title": None, "create_time": 1700000000.5, "mapping": mapping, "current_node": current} | fields
+
+
+def simple(text):
+    return conversation({"a": node(None, "user", text)}, "a", id=text)
+
+
+def dumped(value):
+    return json.dumps(value).encode()
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("2023-06-19T12:20:00.000Z", "2023-06-19T13:20:00+01:00"),
+        ("2023-06-19T14:20:00+09:00", "2023-06-19T14:20:00+09:00"),
+        (1687177200000, "2023-06-19T13:20:00+01:00"),
+        ("1687177200000", "2023-06-19T13:20:00+01:00"),
+        ("June 19, 2023 2:20pm", "2023-06-19T14:20:00+01:00"),
+        ("June 19, 2023 12:05\u202fAM", "2023-06-19T00:05:00+01:00"),
+        ("2024-7-12@01h31m37s", "2024-07-12T01:31:37+01:00"),
+        ("2024-6-5 @14h 56m 50s 682ms", "2024-06-05T14:56:50+01:00"),
+    ],
+)
+def test_reads_each_form_of_date(by_words, written, read):
+    by_words.bring([HEADER, line("hello", written)])
+    assert by_words.memory.browse()[0].at.isoformat() == read
+
+
+def test_a_sillytavern_chat_as_it_is_really_saved(by_words):
+    lines = [
+        HEADER,
+        line("ok"),
+        line("ok"),
+        line("hidden", is_system=True),
+        line("chosen", name="Bot", swipes=["discarded", "chosen"]),
+        line({"message": "wrapped\u2028"}, date=None),
+        line(""),
+        line("cut \ud83d"),
+    ]
+    content = codecs.BOM_UTF8 + "\r\n\r\n".join(map(json.dumps, lines)).encode()
+    assert by_words.bring(content) == 5
+    assert by_words.lines() == ["ok", "ok", "chosen", "wrapped\u2028", "cut \ufffd"]
+    assert [found.kind for found in by_words.memory.browse()] == ["user", "user", "companion", "user", "user"]
+    assert by_words.journal.payloads.before(None, 10) == []
+
+
+def test_importing_again_adds_only_what_is_new_and_nothing_forgotten(by_words):
+    chat = [HEADER, line("one"), line("zorblax")]
+    assert by_words.bring(chat) == 2
+    seq = by_words.journal.state.seq
+    assert (by_words.bring(chat), by_words.journal.state.seq) == (0, seq)
+    by_words.forget(matching="zorblax")
+    assert by_words.bring([*chat, line("three")]) == 1
+    assert by_words.bring([HEADER, line("another chat at the same time")]) == 1
+    by_words.forget(matching="e")
+    assert b"ada" not in by_words.on_disk()
+    assert by_words.bring(chat) == 2
+
+
+def test_a_speakers_name_picks_their_lines(by_words):
+    by_words.bring([line("I took up fencing.", name="Bo"), line("I took up fencing too!", "2024-08-01")])
+    assert by_words.found("When did Bo take up fencing?")[0] == "I took up fencing."
+    assert by_words.found("When did Ada take up fencing?")[0] == "I took up fencing too!"
+
+
+def test_the_latest_statement_stands_whatever_the_order_of_import(by_words):
+    by_words.say("I live in Leeds.")
+    hate, love = line("I hate olives.", "2024-01-01"), line("I love olives.", "2023-01-01")
+    by_words.bring([hate, love, line("I live in York."), line("I love rum.", name="Bot")])
+    assert by_words.facts() == ["You hate olives", "You live in Leeds"]
+    assert len(by_words.facts(include_replaced=True)) == 4
+
+
+def test_a_chatgpt_export_gives_the_visible_messages_of_the_current_branch(by_words):
+    picture = {"content_type": "image_asset_pointer"}
+    tree = {
+        "root": {"parent": None, "message": None},
+        "system": node("root", "system", "instructions"),
+        "hidden": node("system", "user", "context", metadata={"is_visually_hidden_from_conversation": True}),
+        "ask": node("hidden", "user", picture, "question", create_time=1700000100),
+        "dropped": node("ask", "assistant", "first try"),
+        "call": node("ask", "assistant", "search()", recipient="browser"),
+        "tool": node("call", "tool", "result"),
+        "answer": node("tool", "assistant", "answer\ue200cite\ue202turn0\ue201", {"text": "spoken"}, recipient="all"),
+    }
+    export = [
+        conversation(tree, "answer"),
+        conversation({"a": node("b", "user", "round"), "b": node("a", "assistant", "and round")}, "b"),
+        conversation({"a": node("gone", "user", "orphan")}, "missing"),
+        conversation({"a": node(None, "user", "secret")}, "a", is_do_not_remember=True),
+        conversation({}, None),
+    ]
+    assert by_words.bring(codecs.BOM_UTF8 + dumped(export)) == 5
+    assert by_words.lines() == ["question", "answer\nspoken", "round", "and round", "orphan"]
+    assert by_words.memory.browse()[-2].at_s == 1700000100
+    assert by_words.bring(dumped({"conversations": export})) == 0
+
+
+def test_an_archive_of_numbered_files(by_words):
+    members = {f"export/conversations-{number:03}.json": dumped([simple(f"part {number}")]) for number in (1, 0)}
+    assert by_words.bring(zipped(members | {"user.json": "{}", "__MACOSX/._conversations.json": "?"})) == 2
+    assert by_words.lines() == ["part 0", "part 1"]
+
+
+GOOD = dumped(HEADER) + b"\n" + dumped(line("I love plums")) + b"\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (GOOD + b'{"mes": "cut', "line 3: it is not valid JSON at column 9"),
+        (GOOD + b'{"mes": "caf\xe9"}', "line 3: it is not UTF-8"),
+        (GOOD + b"[1]", "line 3: expected one JSON object"),
+        (GOOD + b"[" * 100_000, "line 3: its JSON is nested too deeply"),
+        (GOOD + dumped({"name": "Ada"}), 'line 3: the message has no "mes"'),
+        (GOOD + dumped(line(7)), 'line 3: "mes" is not text'),
+        (GOOD + dumped(line("x", "01/02/2024")), "line 3: cannot read the .send_date. '01/02/2024'"),
+        (GOOD + dumped(line("x", 10**30)), "line 3: cannot read the .send_date"),
+        (dumped(line("x", None)), 'line 1: the message has no "send_date"'),
+        (GOOD.decode().encode("utf-16"), "UTF-16"),
+        (dumped([simple("a"), simple("b")])[:-9], "conversation 2: it is not valid JSON"),
+        (dumped([simple("a"), {"mapping": 3}]), r"conversation 2: .*\$\.mapping"),
+        (dumped([simple("a") | {"create_time": 1e30}]), "conversation 1: .* is not a date"),
+        (zipped({"conversations.json": dumped([simple("a"), 1])}), "conversations.json, conversation 2"),
+        (zipped({"conversations.json": dumped([simple("a")])})[:-30], "archive is damaged"),
+        (zipped({"conversations.json": b"[]", "..\\x": b""}), "points outside"),
+        (zipped({"notes.txt": b""}), "no conversations.json"),
+        (b"", "empty"),
+        (b"Dear diary", "neither a SillyTavern chat"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_malformed_file_names_the_place_and_imports_nothing(by_words, content, cause):
+    with pytest.raises(AnimaError, match=cause) as raised:
+        by_words.bring(content)
+    assert "\n" not in str(raised.value)
+    assert (by_words.memory.doomed(everything=True), by_words.found("plums")) == ([], [])
+
+
+def test_what_unpacks_past_a_limit_is_refused(by_words, monkeypatch):
+    archive = zipped({"conversations.json": dumped([simple("x" * 300_000)])})
+    monkeypatch.setattr(chatgpt, "MAX_CONVERSATION_BYTES", 200_000)
+    with pytest.raises(AnimaError, match="conversation 1: it is larger than the limit"):
+        by_words.bring(archive)
+    monkeypatch.setattr(files, "MAX_CHATS_BYTES", 200_000)
+    with pytest.raises(AnimaError, match="past the limit"):
+        by_words.bring(archive)
