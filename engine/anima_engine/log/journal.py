@@ -36,7 +36,7 @@ class Journal:
         if self._pending is not None:
             yield
             return
-        self._pending = pending = []
+        self._pending = pending = list[Entry]()
         try:
             with self.database.transaction():
                 if self.state.seq - self._checkpointed >= checkpoints.EVERY_EVENTS:

@@ -69,7 +69,8 @@ class EventStore:
     def seq_at(self, at_s: int) -> int | None:
         """The last event at or before a wall time."""
         query = select(events.c.seq).where(events.c.at_s <= at_s).order_by(events.c.at_s.desc(), events.c.seq.desc())
-        return self._database.connection.scalar(query.limit(1))
+        seq: int | None = self._database.connection.scalar(query.limit(1))
+        return seq
 
     def check(self) -> None:
         """Raise LogDamaged unless SQLite's structures are sound and every event is there, with its bytes as written."""

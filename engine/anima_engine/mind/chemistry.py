@@ -86,7 +86,7 @@ def mood(m: Mind) -> float:
 
 @kernel
 def arouse(m: Mind) -> None:
-    excitation = 0.9 * m.noradrenaline + 0.25 * (m.alertness - 0.6) + 0.15 * m.ignition
+    excitation = 0.9 * m.noradrenaline + 0.25 * (m.alertness - 0.6) + 0.1 * m.ignition + 0.12 * m.surprise
     m.arousal = clamp(excitation + 0.3 * max(0.0, m.dopamine - 0.55) - m.damping, 0.02, CEILING)
 
 

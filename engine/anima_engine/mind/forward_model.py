@@ -1,7 +1,7 @@
 """The forward model: a linear guess at where the core is heading, from where it is and the rhythms that drive it.
 
-It cannot foresee a message, so its error is surprise, which amplifies the observer gate and feeds curiosity. Its
-weights are large, so it learns only at night, by rehearsing the hours ahead.
+It cannot foresee a message, so its error is surprise, which arouses, amplifies the observer gate and feeds
+curiosity. Its weights are large, so it learns only at night, by rehearsing the hours ahead.
 """
 
 from __future__ import annotations

@@ -16,7 +16,7 @@ from numba.extending import register_jitable
 
 from anima_engine.log.layout import Values
 from anima_engine.mind.clock import STIRRED_TICK_S, tick_length
-from anima_engine.mind.dynamics import KERNELS, MINUTE, kernel
+from anima_engine.mind.dynamics import KERNELS, MINUTE
 from anima_engine.mind.whole import FIELDS, MECHANISMS, Mind
 
 ARRIVED, ALARM, WANTS_TO_SPEAK, STRETCH_OVER = range(4)
@@ -27,8 +27,14 @@ RECORD = np.dtype([(field.name, np.float64, field.shape) for field in FIELDS.val
 Step = Callable[[Mind, float, int], None]
 
 
+def _inlined(step: Step) -> Step:
+    """Otherwise each level of the chain would optimise and compile all the ticks under it again."""
+    dispatcher: Step = numba.njit(inline="always")(step)
+    return dispatcher
+
+
 def _chain(ticks: Sequence[tuple[int, Callable[[Mind, float], None]]]) -> Step:
-    """One function that runs each tick whose bit is not off. A balanced tree keeps compiling quick."""
+    """One function that runs each tick whose bit is not off."""
     if len(ticks) == 1:
         ((bit, tick),) = ticks
 
@@ -36,14 +42,14 @@ def _chain(ticks: Sequence[tuple[int, Callable[[Mind, float], None]]]) -> Step:
             if not off & bit:
                 tick(m, dt)
 
-        return kernel(one)
+        return _inlined(one)
     first, second = _chain(ticks[: len(ticks) // 2]), _chain(ticks[len(ticks) // 2 :])
 
     def both(m: Mind, dt: float, off: int) -> None:
         first(m, dt, off)
         second(m, dt, off)
 
-    return kernel(both)
+    return _inlined(both)
 
 
 _tick_all = _chain([(1 << n, module.tick) for n, module in enumerate(MECHANISMS.values()) if hasattr(module, "tick")])
@@ -90,7 +96,7 @@ def _cache_folder() -> Path:
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile an entry point that calls kernels."""
     for unseen in KERNELS[len(_registered) :]:
-        _registered.append(register_jitable(error_model="numpy")(unseen))
+        _registered.append(register_jitable(error_model="numpy", no_cfunc_wrapper=True)(unseen))
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
     try:
         dispatcher: Callable[..., Any] = numba.njit(nogil=True, cache=True, error_model="numpy")(function)
