@@ -40,12 +40,17 @@ def everything(database: Database) -> list[int]:
     return _ids(database, true())
 
 
-def with_derived(database: Database, ids: Iterable[int]) -> list[Payload]:
-    """Those of the payloads that exist, and all that was made from them, in the order they were stored."""
-    found = select(payloads.c.id).where(payloads.c.id.in_(among(ids))).cte(recursive=True)
-    found = found.union(select(sources.c.payload).where(sources.c.source == found.c.id))
-    query = select(payloads).where(payloads.c.id.in_(select(found.c.id))).order_by(payloads.c.id)
-    return [Payload(*row) for row in database.connection.execute(query)]
+def selected(database: Database, ids: Iterable[int]) -> list[Payload]:
+    """Those of the payloads that exist."""
+    return [Payload(*row) for row in database.connection.execute(select(payloads).where(payloads.c.id.in_(among(ids))))]
+
+
+def made_from(database: Database, originals: Iterable[Payload]) -> list[tuple[Payload, Payload]]:
+    """Pairs of one of `originals` and a payload that was derived directly from it."""
+    by_id = {payload.id: payload for payload in originals}
+    query = select(sources.c.source, payloads).join(payloads, payloads.c.id == sources.c.payload)
+    rows = database.connection.execute(query.where(sources.c.source.in_(among(by_id))))
+    return [(by_id[source], Payload(*made)) for source, *made in rows]
 
 
 def erase(database: Database, ids: Collection[int]) -> None:

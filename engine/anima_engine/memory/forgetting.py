@@ -9,7 +9,9 @@ from anima_engine.errors import AnimaError
 from anima_engine.log import erasure
 from anima_engine.log.database import Database
 from anima_engine.log.payloads import LIVED, Payload, Payloads
-from anima_engine.log.schema import payloads
+from anima_engine.log.schema import events, payloads
+from anima_engine.log.store import EventStore
+from anima_engine.memory.index import Index
 from anima_engine.memory.tables import facts, imported, marks, topics, vectors
 from anima_engine.memory.words import cues
 
@@ -19,10 +21,18 @@ ECHO_LINES = 60
 
 def doomed(database: Database, ids: Iterable[int]) -> list[Payload]:
     """The payloads, what was made from them, and the later replies that repeat their words."""
-    taken = erasure.with_derived(database, ids)
-    if echoes := _echoes(Payloads(database), taken):
-        return erasure.with_derived(database, [*(payload.id for payload in taken), *echoes])
-    return taken
+    chosen = erasure.selected(database, ids)
+    going = {payload.id: payload for payload in chosen}
+    originals = [payload for payload in chosen if payload.kind != "companion"] or chosen
+    words = {word for payload in originals for word in cues(payload.text)}
+    fresh = chosen
+    while fresh:
+        found = [made for source, made in erasure.made_from(database, fresh) if _owes(made, source)]
+        if all(payload.id in going for payload in found):
+            found = _echoes(Payloads(database), going, words)
+        fresh = list({payload.id: payload for payload in found if payload.id not in going}.values())
+        going |= {payload.id: payload for payload in fresh}
+    return [going[payload] for payload in sorted(going)]
 
 
 def erase(database: Database, ids: Collection[int]) -> None:
@@ -36,47 +46,49 @@ def erase(database: Database, ids: Collection[int]) -> None:
     connection.execute(delete(payloads).where(payloads.c.id.in_(erasure.among(speakers - speaking))))
     if not connection.scalar(select(exists().where(remaining))):
         connection.execute(delete(imported))
-    connection.execute(update(marks).values(unscrubbed=True))
 
 
-def scrub(database: Database) -> None:
+def scrub(database: Database, index: Index) -> None:
+    with database.transaction():
+        index.reindex()
     erasure.scrub(database, (facts, topics, imported, vectors))
-    database.connection.execute(update(marks).values(unscrubbed=False))
+    database.connection.execute(update(marks).values(scrubbed=EventStore(database).last_seq()))
 
 
-def finish_interrupted(database: Database) -> None:
+def finish_interrupted(database: Database, index: Index) -> None:
     """Scrub what a crash, a full disk or a reader left unscrubbed. If that fails again, the next start tries."""
-    if database.connection.scalar(select(marks.c.unscrubbed)):
+    since = select(marks.c.scrubbed).scalar_subquery()
+    if database.connection.scalar(select(exists().where(events.c.type == "Forgotten", events.c.seq > since))):
         with suppress(AnimaError):
-            scrub(database)
+            scrub(database, index)
 
 
-def _echoes(stored: Payloads, taken: list[Payload]) -> list[int]:
-    """The companion's lines that hold a word which it can only have had from a line that goes.
+def _owes(made: Payload, source: Payload) -> bool:
+    """A pinned fact is at hand for every reply, so only those that use a fact's words go with it."""
+    return (source.kind, made.kind) != ("fact", "companion") or not cues(source.text).isdisjoint(cues(made.text))
+
+
+def _echoes(stored: Payloads, going: dict[int, Payload], words: set[str]) -> list[Payload]:
+    """The companion's lines that hold one of `words`, which it can only have had from a line that goes.
 
     The voice reads the latest lines, so a reply can repeat one for which nothing was recalled.
     """
-    going = {payload.id: payload for payload in taken if payload.chat == LIVED}
-    echoes: list[int] = []
+    echoes: list[Payload] = []
     reached = 0
-    for first in going:
+    for first in sorted(line.id for line in going.values() if line.chat == LIVED):
         if first <= reached:
             continue
         known = {word for line in stored.before(first, ECHO_LINES) if line.id not in going for word in cues(line.text)}
-        secret: set[str] = set()
         reached, exposed = first - 1, True
         while exposed:
             exposed = False
             for line in stored.after(reached, ECHO_LINES):
-                reached, said = line.id, cues(line.text)
+                reached = line.id
                 if line.id in going:
                     exposed = True
-                    if line.kind == "user" or line.id == first:
-                        secret |= said - known
-                elif line.kind == "companion" and said & secret:
+                elif line.kind == "companion" and (cues(line.text) & words) - known:
                     exposed = True
-                    echoes.append(line.id)
+                    echoes.append(line)
                 else:
-                    known |= said
-                    secret -= said
+                    known |= cues(line.text)
     return echoes

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Row, bindparam, delete, exists, func, insert, literal, select, update
 
+from anima_engine.log import erasure
 from anima_engine.log.database import Database
 from anima_engine.log.schema import payloads
 from anima_engine.memory import tables
@@ -18,6 +19,8 @@ from anima_engine.ports import Embedder
 
 PAGE_LINES = 1024
 PAGE_VECTORS = 8192
+READER_EMBEDS = 32
+"""Of the lines that the writer has not embedded yet, a reader embeds this many for itself."""
 
 IS_LINE = (payloads.c.kind == "user") | (payloads.c.kind == "companion")
 
@@ -94,6 +97,8 @@ class Index:
         assert self._lines is not None
         if self._vectors is None:
             self._vectors = self._stored_vectors()
+            if not self._database.writable:
+                self._embed_latest(self._vectors, np.setdiff1d(self._lines.ids, self._vectors.ids, assume_unique=True))
         ids, cosines = self._vectors.nearest(vector, count)
         return self._lines.rows(ids), cosines
 
@@ -123,12 +128,17 @@ class Index:
         left = [select(count).where(table.c.payload > self._embedded_to) for table in (tables.lines, tables.vectors)]
         return int(self._connection.scalar(left[0]) or 0) - int(self._connection.scalar(left[1]) or 0)
 
-    def reindex(self) -> None:
-        """Index the words again from nothing: FTS5 only marks a deleted line's words, and keeps them."""
-        self._stored_words.clear()
-        self._connection.execute(delete(tables.lines))
+    def note_erasure(self) -> None:
+        """The words of erased lines are no longer found, but stay in the word index until `reindex`."""
         self._revise()
         self._drop_mirror()
+
+    def reindex(self) -> None:
+        """Index the words again from nothing: FTS5 would only mark a deleted line's words, and keep them."""
+        self.refresh()
+        self._stored_words.clear()
+        self._connection.execute(delete(tables.lines))
+        self.note_erasure()
         self.refresh()
 
     def _measured(self, after: int) -> Iterator[tuple[list[tuple[Any, ...]], list[tuple[int, list[str]]]]]:
@@ -147,6 +157,12 @@ class Index:
         self._revise()
         if self._vectors is not None:
             self._vectors.add(np.array(ids, np.int64), packed)
+
+    def _embed_latest(self, into: VectorIndex, missing: NDArray[np.int64]) -> None:
+        latest = erasure.selected(self._database, missing[-READER_EMBEDS:].tolist())
+        vectors = self._embedder.embed([gist(line.text) for line in latest]) if self._embedder and latest else None
+        if vectors is not None:
+            into.add(np.array([line.id for line in latest], np.int64), pack(vectors))
 
     def _revise(self) -> None:
         assert self._revision is not None

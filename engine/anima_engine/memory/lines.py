@@ -50,4 +50,7 @@ class Lines:
         self.openings = np.flatnonzero(opens)
 
     def rows(self, ids: NDArray[np.int64]) -> Rows:
-        return np.searchsorted(self.ids, ids)
+        """Of those that are still there."""
+        rows = np.searchsorted(self.ids, ids)
+        kept: Rows = rows[self.ids.take(rows, mode="clip") == ids]
+        return kept

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 from sqlalchemy import select
 
-from anima_engine.errors import AnimaError
 from anima_engine.log import erasure
 from anima_engine.log.database import Database
 from anima_engine.log.event import local_time
@@ -55,7 +54,7 @@ class Memory:
         self._subjects = Subjects(database)
         if database.writable:
             tables.prepare(database)
-            forgetting.finish_interrupted(database)
+            forgetting.finish_interrupted(database, self._index)
 
     def take_in(
         self,
@@ -189,17 +188,15 @@ class Memory:
             return forgetting.doomed(self._database, chosen)
 
     def erase(self, ids: Collection[int]) -> None:
-        """Delete payloads and what was made from them, inside the transaction that records it. Then call `scrub`."""
-        if not self._database.writable:
-            raise AnimaError("forgetting needs the home open for writing")
+        """Delete what `doomed` gave, inside the transaction that records it. Copies stay in the file until `scrub`."""
         with self._database.transaction():
             self._refresh()
-            forgetting.erase(self._database, [payload.id for payload in erasure.with_derived(self._database, ids)])
-            self._index.reindex()
+            forgetting.erase(self._database, ids)
+            self._index.note_erasure()
 
     def scrub(self) -> None:
         """After the commit, clear the last copies of erased text. Raises AnimaError if a reader prevents it."""
-        forgetting.scrub(self._database)
+        forgetting.scrub(self._database, self._index)
 
     def _refresh(self) -> None:
         self._index.refresh()

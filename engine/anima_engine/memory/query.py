@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from math import log
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ from anima_engine.memory.vector_index import Vector
 from anima_engine.memory.words import GIST_CHARACTERS, gist, telling
 
 MAX_TERMS = 32
+FEWEST_LINES = 300
+"""Rarity is judged among at least this many lines, or in a new memory no word would count."""
 
 _CALENDAR = re.compile(
     r"(mon|tues|wednes|thurs|fri|satur|sun|to|yester)days?|(jan|febr)uary|march|april|june|july|august"
@@ -74,4 +77,4 @@ def read_query(index: Index, text: str, now: datetime, vector: Vector | None = N
 
 
 def _term(lines: Lines, word: str, rows: Rows) -> Term:
-    return Term(word, rows, float(np.log1p((len(lines) - len(rows) + 0.5) / (len(rows) + 0.5))))
+    return Term(word, rows, log((max(len(lines), FEWEST_LINES) + 1) / (len(rows) + 0.5)))

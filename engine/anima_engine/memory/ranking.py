@@ -17,6 +17,8 @@ from anima_engine.memory.query import Query
 NEAREST_LINES = 256
 MEANING_NATS = 8.0
 """For each unit of cosine above the last of the nearest lines."""
+USUAL_COSINE = 0.15
+"""Of any two lines. It stands in for the last of the nearest while there are few."""
 SPEAKER_NATS = 2.5
 PERIOD_NATS = 6.0
 PERIOD_FADE_S = 7 * 86400
@@ -56,7 +58,7 @@ def rank(index: Index, query: Query) -> Ranking:
     if query.vector is not None:
         nearest, closeness = index.nearest(query.vector, NEAREST_LINES)
         cosines[nearest] = closeness
-        credit = MEANING_NATS * np.maximum(closeness - (closeness[-1] if len(nearest) == NEAREST_LINES else 0), 0)
+        credit = MEANING_NATS * np.maximum(closeness - (closeness[-1] if len(nearest) == NEAREST_LINES else USUAL_COSINE), 0)
         own[nearest] += credit
         for rows, share in _spread(lines, nearest, credit):
             scores[rows] += share

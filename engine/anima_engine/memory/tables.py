@@ -7,7 +7,7 @@ from sqlalchemy import Boolean, Column, Float, ForeignKey, Integer, LargeBinary,
 from anima_engine.log.database import Database
 from anima_engine.log.schema import payloads
 
-CACHE_VERSION = 2
+CACHE_VERSION = 3
 """Raise it when `words`, the embedding model or the weighting of episodes changes."""
 
 WORD_INDEX = "memory_words"
@@ -85,7 +85,7 @@ marks = Table(
     Column("version", Integer, nullable=False),
     Column("revision", Integer, nullable=False, comment="counts changes to the lines and the vectors"),
     Column("weighed", Integer, nullable=False, comment="the last event that the episodes reflect"),
-    Column("unscrubbed", Boolean, nullable=False, default=False, comment="text was erased, and copies may remain"),
+    Column("scrubbed", Integer, nullable=False, default=0, comment="the last event when the file was scrubbed"),
 )
 
 

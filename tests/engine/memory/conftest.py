@@ -3,7 +3,7 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 
-from anima_engine.conversation import MessageHeard
+from anima_engine.conversation import Forgotten, MessageHeard
 from anima_engine.log.database import Database
 from anima_engine.log.event import Entry
 from anima_engine.log.journal import Journal
@@ -38,6 +38,10 @@ class Talk:
 
     def record(self, event):
         self.journal.extend([Entry(self.journal.next_seq, int(self.now.timestamp()), 3600, None, event)])
+
+    def no_change(self):
+        state = self.journal.state
+        return state.layout.pack(state.values, state.values)
 
     def hear(self, text, private=False):
         self.wait(seconds=20)
@@ -77,6 +81,7 @@ class Talk:
     def forget(self, **what):
         doomed = self.memory.doomed(**what)
         with self.journal.transaction():
+            self.record(Forgotten(change=self.no_change(), payloads=tuple(payload.id for payload in doomed)))
             self.memory.erase([payload.id for payload in doomed])
         self.memory.scrub()
         return [payload.text for payload in doomed]

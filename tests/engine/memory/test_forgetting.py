@@ -105,3 +105,12 @@ def test_a_scrub_inside_a_transaction_is_refused_before_it_can_cascade(by_words)
     with by_words.journal.transaction(), pytest.raises(RuntimeError, match="inside a transaction"):
         by_words.memory.scrub()
     assert len(by_words.facts()) == 1
+
+
+def test_a_fact_takes_only_the_replies_that_used_it(by_words):
+    by_words.say("I love plums")
+    (fact,) = by_words.memory.facts()
+    by_words.say("hello")
+    by_words.reply("Good evening.", recalled=[fact.id])
+    by_words.reply("Had a plum today?", recalled=[fact.id])
+    assert by_words.forget(ids=[fact.id]) == [fact.text, "Had a plum today?"]

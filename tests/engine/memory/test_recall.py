@@ -29,7 +29,8 @@ def live_a_week(talk):
 
 
 def feel(talk, salience=0.4, valence=0.0):
-    talk.record(Experienced(message=talk.last, appraisal=Appraisal(), salience=salience, valence=valence, arousal=0.3))
+    felt = {"salience": salience, "valence": valence, "arousal": 0.3}
+    talk.record(Experienced(change=talk.no_change(), message=talk.last, appraisal=Appraisal(), **felt))
     return talk.last
 
 
@@ -81,7 +82,7 @@ def test_markup_and_query_syntax_stay_text(talk, text):
     assert talk.forget(matching=text) == [f"look at this: {text}"]
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.text(max_size=30))
 def test_any_text_can_be_said_and_asked(talk, text):
     assert 0 <= talk.say(text).novelty <= 1

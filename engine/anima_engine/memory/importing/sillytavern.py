@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import count
+from functools import partial
 from typing import IO, Any
 
 from anima_engine.memory.importing.message import Malformed, Message, from_epoch, plausible
@@ -23,11 +23,13 @@ _STAMPED = re.compile(r"(\d{4})-(\d\d?)-(\d\d?) ?@ ?(\d\d?)h ?(\d\d?)m ?(\d\d?)s
 
 def messages(file: IO[bytes]) -> Iterator[Message]:
     # Bytes that are not UTF-8 are kept as surrogates until their line is known.
-    text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape")
+    with io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape") as text:
+        yield from _in_lines(iter(partial(text.readline, MAX_LINE_CHARACTERS), ""))
+
+
+def _in_lines(lines: Iterator[str]) -> Iterator[Message]:
     chat, at = "", None
-    for number in count(1):
-        if not (line := text.readline(MAX_LINE_CHARACTERS)):
-            return
+    for number, line in enumerate(lines, 1):
         if line.isspace():
             continue
         try:
