@@ -56,6 +56,14 @@ class Index:
         self.annexed = self.cached = False
         self._drop_mirror()
 
+    def _drop_mirror(self) -> None:
+        self._lines: Lines | None = None
+        self._vectors: VectorIndex | None = None
+        self._unstored_words: WordIndex | None = None
+        self._embedded_to = 0
+        self.speakers: dict[str, set[int]] = {}
+        """Each word of an imported speaker's name, and the payloads of the names that have it."""
+
     def refresh(self) -> None:
         """Bring the word index up to the latest line."""
         if self._database.writable:
@@ -168,14 +176,6 @@ class Index:
         assert self._revision is not None
         self._connection.execute(_REVISE)
         self._revision += 1
-
-    def _drop_mirror(self) -> None:
-        self._lines: Lines | None = None
-        self._vectors: VectorIndex | None = None
-        self._unstored_words: WordIndex | None = None
-        self._embedded_to = 0
-        self.speakers: dict[str, set[int]] = {}
-        """Each word of an imported speaker's name, and the payloads of the names that have it."""
 
     def _mirror_stored(self) -> None:
         with self._connection.execute(select(tables.lines).order_by(tables.lines.c.payload)) as result:

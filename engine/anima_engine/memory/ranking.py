@@ -58,7 +58,9 @@ def rank(index: Index, query: Query) -> Ranking:
     if query.vector is not None:
         nearest, closeness = index.nearest(query.vector, NEAREST_LINES)
         cosines[nearest] = closeness
-        credit = MEANING_NATS * np.maximum(closeness - (closeness[-1] if len(nearest) == NEAREST_LINES else USUAL_COSINE), 0)
+        credit = MEANING_NATS * np.maximum(
+            closeness - (closeness[-1] if len(nearest) == NEAREST_LINES else USUAL_COSINE), 0
+        )
         own[nearest] += credit
         for rows, share in _spread(lines, nearest, credit):
             scores[rows] += share

@@ -14,7 +14,7 @@ _ZERO = 128
 
 def pack(vectors: NDArray[np.float32]) -> NDArray[np.uint8]:
     """As faiss's QT_8bit_direct_signed reads them."""
-    scaled = np.rint(vectors * _scale(vectors.shape[-1])).clip(1 - _ZERO, _ZERO - 1)
+    scaled: NDArray[np.float32] = np.rint(vectors * _scale(vectors.shape[-1])).clip(1 - _ZERO, _ZERO - 1)
     return (scaled + _ZERO).astype(np.uint8)
 
 

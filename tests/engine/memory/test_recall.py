@@ -113,7 +113,9 @@ def test_its_own_lines_are_recalled_only_when_asked_what_it_said(talk):
     talk.memory.catch_up()
     talk.wait(days=1)
     assert talk.recalled("I bought a novel by Ursula Le Guin") == []
-    assert talk.recalled("Which novel did you recommend?", asks_memory=0.9) == ["You could try a novel by Ursula Le Guin."]
+    assert talk.recalled("Which novel did you recommend?", asks_memory=0.9) == [
+        "You could try a novel by Ursula Le Guin."
+    ]
 
 
 def test_a_private_line_is_findable_but_never_comes_up(talk):

@@ -6,14 +6,23 @@ from anima_engine.companion import Companion
 from anima_engine.log import checkpoints
 from anima_engine.mind.curiosity import QuestionOpened
 from anima_engine.mind.dreams import Dreamed
+from anima_engine.ports import Appraisal
 from anima_engine.speech.plan import Reason
-from anima_models.appraisal.appraiser import LearnedAppraiser
+
+
+class Scripted:
+    """Fixed appraisals, so that retraining the appraiser does not change what is dreamt."""
+
+    def appraise(self, text):
+        if "thrilled" in text:
+            return Appraisal(valence=0.9, arousal=0.9)
+        return Appraisal(question=float("?" in text), asks_memory=float("last time?" in text))
 
 
 class Life:
     def __init__(self, home, embedder):
         self.now = datetime.fromisoformat("2026-03-02T18:05:00+09:00")
-        self.companion = Companion(home, LearnedAppraiser(), embedder, clock=lambda: self.now, seed=1, sleep_gap_s=1e9)
+        self.companion = Companion(home, Scripted(), embedder, clock=lambda: self.now, seed=1, sleep_gap_s=1e9)
 
     def say(self, text):
         self.now += timedelta(minutes=1)

@@ -36,7 +36,7 @@ def read_messages(path: Path, on_progress: OnProgress) -> Iterator[Message]:
             else:
                 size = path.stat().st_size
                 _refuse_past(MAX_CHATS_BYTES, size, "the file is")
-                yield from _in_file(file, lambda done: on_progress(done, size))
+                yield from _in_file(file, on_progress, 0, size)
     except Malformed as error:
         raise AnimaError(f"cannot import {path}: {error}") from None
     except _ZIP_ERRORS as error:
@@ -64,20 +64,20 @@ def _in_archive(file: IO[bytes], on_progress: OnProgress) -> Iterator[Message]:
                 raise Malformed(f"{member.filename} is encrypted: unpack it first")
             try:
                 with archive.open(member) as unpacked:
-                    yield from _in_file(unpacked, lambda done, before=before: on_progress(before + done, total))
+                    yield from _in_file(unpacked, on_progress, before, total)
             except Malformed as error:
                 raise Malformed(f"{member.filename}, {error}") from None
             before += member.file_size
 
 
-def _in_file(file: IO[bytes], on_read: Callable[[int], None]) -> Iterator[Message]:
+def _in_file(file: IO[bytes], on_progress: OnProgress, before: int, total: int) -> Iterator[Message]:
     opening = file.read(OPENING_BYTES)
     file.seek(0)
     field = _FIRST_KNOWN_FIELD.search(opening)
     if field is None and not _EMPTY_EXPORT.fullmatch(opening):
         raise Malformed(_why_unknown(opening))
     for message in sillytavern.messages(file) if field and field[1] else chatgpt.messages(file, opening):
-        on_read(file.tell())
+        on_progress(before + file.tell(), total)
         yield message
 
 
