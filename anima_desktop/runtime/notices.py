@@ -1,0 +1,114 @@
+"""What a running companion tells its listeners. Notices arrive on its threads, so a listener only passes them on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    from anima_engine.companion import Reply
+    from anima_engine.log.payloads import Payload
+    from anima_engine.settings import Settings
+    from anima_engine.speech.plan import Profile
+    from anima_engine.status import Status
+
+
+class Notice(Struct, frozen=True):
+    pass
+
+
+Listener = Callable[[Notice], None]
+
+
+class StatusChanged(Notice, frozen=True):
+    """Comes once the log is open and can be read, then after each waking or command that changed any of it."""
+
+    status: Status
+    settings: Settings
+    profile: Profile
+    unread: int
+
+
+class Ready(Notice, frozen=True):
+    """The time that it was closed has been lived, and commands no longer wait. A StatusChanged came before."""
+
+
+class Failed(Notice, frozen=True):
+    """The companion could not be opened. Every command fails with the same cause, and only `close` is left to do."""
+
+    cause: str
+
+
+class Heard(Notice, frozen=True):
+    """A message is durable, whether it came from the window or the command line. `turn` names the coming reply."""
+
+    turn: int
+    message: Payload
+
+
+class Sentence(Notice, frozen=True):
+    """The next sentence of a reply. Replies are spoken one at a time, in order."""
+
+    turn: int
+    text: str
+
+
+class Replied(Notice, frozen=True):
+    """Ends every turn that was heard or regenerated. `reply` is None when nothing was said: drop its sentences."""
+
+    turn: int
+    reply: Reply | None
+    replaces: int | None = None
+    """The seq of the reply that was regenerated."""
+
+
+class ReachedOut(Notice, frozen=True):
+    """It wrote first. The message is in the log, unread."""
+
+    reply: Reply
+
+
+class VoiceState(Notice, frozen=True):
+    """The chosen voice. The plain one stands in while it is absent or downloading; `Reply.voice` says who spoke."""
+
+    name: str
+    state: Literal["absent", "downloading", "ready"]
+
+
+class Downloading(Notice, frozen=True):
+    """A voice's progress in bytes, a few times a second. A VoiceState follows the end, after a Trouble if it failed."""
+
+    name: str
+    stage: Literal["waiting", "downloading", "converting"]
+    done: int
+    total: int
+
+
+class Trouble(Notice, frozen=True):
+    """Something failed and the companion lives on, such as a voice that died or a download that broke off."""
+
+    cause: str
+
+
+class LongAbsence(Notice, frozen=True):
+    """The clock is over a year ahead. No time is lived and no message taken until `confirm_absence` or a correction."""
+
+    cause: str
+
+
+class Forgot(Notice, frozen=True):
+    """Text was erased: drop every copy that is on show."""
+
+
+class ChangedByCommand(Notice, frozen=True):
+    """A command from the terminal has run, such as an import: read again whatever is on show."""
+
+
+class ShowWindow(Notice, frozen=True):
+    """The app was started a second time."""
+
+
+class Closed(Notice, frozen=True):
+    """The last notice."""

@@ -1,0 +1,135 @@
+"""What commands do to a companion. Each is written once, and runs in the app if there is one, else in this process.
+
+An operation is a function of the session and of `tell`, which passes progress to the caller. Its arguments and result
+cross between processes, so they are plain values. For most, `write(home, command)` is enough.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from anima_desktop.runtime import channel, notices
+from anima_desktop.runtime.channel import Operation, Tell
+from anima_desktop.runtime.resident import Runtime
+from anima_desktop.runtime.session import LOCK_RETRY_S, Session
+from anima_desktop.runtime.voices import is_absent
+from anima_engine.errors import AnimaError
+
+if TYPE_CHECKING:
+    from anima_engine.companion import Companion, Reply
+
+T = TypeVar("T")
+
+PATIENCE_S = 60.0
+"""How long a command waits for another, which may be loading a voice."""
+STARTING_S = 3.0
+
+
+def perform(
+    home: Path, operation: Operation[T], on_told: Tell | None = None, on_done: Callable[[T], None] | None = None
+) -> T:
+    """Run an operation wherever the companion is. `on_done` gets the result before any clearing up is waited for."""
+    give_up_s = time.monotonic() + PATIENCE_S
+    on_done = on_done or (lambda _: None)
+    while True:
+        try:
+            result = channel.call(home, operation, on_told)
+        except channel.NobodyHome:
+            pass
+        else:
+            on_done(result)
+            return result
+        from anima_engine.log.database import HomeBusy
+
+        with Session(home) as session:
+            if not isinstance(session.submit(lambda _: None).exception(), HomeBusy):
+                result = operation(session, on_told or (lambda _: None))
+                on_done(result)
+                return result
+        if time.monotonic() > give_up_s:
+            raise HomeBusy(f"another command has been using {home} for over a minute: try again when it has finished")
+        time.sleep(LOCK_RETRY_S)
+
+
+def write(home: Path, command: Callable[[Companion], T]) -> T:
+    """Run a command on the companion. It is a module's function or a `partial` of one, never a lambda."""
+    return perform(home, partial(_write, command))
+
+
+def raise_window(home: Path) -> None:
+    """After AlreadyRunning: have the first app show its window. Raises AnimaError if it has none."""
+    give_up_s = time.monotonic() + STARTING_S
+    while True:
+        try:
+            return channel.call(home, _show_window)
+        except channel.NobodyHome:
+            if time.monotonic() > give_up_s:
+                raise AnimaError(f"Anima is already running in {home}, but it does not answer") from None
+            time.sleep(LOCK_RETRY_S)
+
+
+def reply_fields(reply: Reply) -> dict[str, Any]:
+    return {
+        "seq": reply.seq,
+        "at": reply.at.isoformat(),
+        "reply": reply.reply,
+        "voice": reply.voice,
+        "emotion": reply.emotion,
+        "valence": reply.valence,
+        "endorsement": reply.endorsement,
+        "crisis": reply.crisis,
+        "intent": reply.intent.value,
+    }
+
+
+def say(session: Session, tell: Tell, *, text: str, voice: str | None) -> dict[str, Any] | None:
+    """Tells each sentence. The result has the reply's fields, with `trouble` and the `absent` voice, if any."""
+    sentences = SimpleQueue[str | None]()  # so that a slow reader cannot hold up the voice
+    replied = session.send(text, voice, sentences.put).replied
+    replied.add_done_callback(lambda _: sentences.put(None))
+    for sentence in iter(sentences.get, None):
+        tell(sentence)
+    if (reply := replied.result()) is None:
+        return None
+    session.tidy()
+    wanted = voice or session.voices.chosen
+    return reply_fields(reply) | {"trouble": reply.trouble, "absent": wanted if is_absent(wanted) else ""}
+
+
+def stop_speaking(session: Session, tell: Tell) -> None:
+    session.stop()
+
+
+def configure(session: Session, tell: Tell, *, changes: dict[str, Any]) -> None:
+    session.configure(**changes).result()
+
+
+def use_voice(session: Session, tell: Tell, *, name: str, download: bool = False) -> None:
+    session.use_voice(name, download=download).result()
+
+
+def follow(session: Session, tell: Tell) -> None:
+    """Tells the notices that a terminal shows, until the companion closes or the caller is found to be gone."""
+    shown = (notices.ReachedOut, notices.VoiceState, notices.Downloading, notices.Trouble, notices.LongAbsence)
+    waiting = SimpleQueue[notices.Notice]()
+    with session.listening(waiting.put):
+        for notice in iter(waiting.get, notices.Closed()):
+            if isinstance(notice, shown):
+                tell(notice)
+
+
+def _write(command: Callable[[Companion], T], session: Session, tell: Tell) -> T:
+    result = session.submit(command).result()
+    session.tell(notices.ChangedByCommand())
+    return result
+
+
+def _show_window(session: Session, tell: Tell) -> None:
+    if not (isinstance(session, Runtime) and session.window):
+        raise AnimaError(f"`anima chat` has the companion in {session.home} open: leave that chat first")
+    session.tell(notices.ShowWindow())

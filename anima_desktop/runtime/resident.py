@@ -1,0 +1,188 @@
+"""The companion that stays: it lives between messages, reaches out, and takes commands from other processes."""
+
+from __future__ import annotations
+
+import logging
+import math
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import ExitStack
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from anima_desktop.runtime import channel, notices
+from anima_desktop.runtime.clock import AdjustableClock
+from anima_desktop.runtime.engine import cause_of
+from anima_desktop.runtime.session import Session
+from anima_desktop.runtime.talk import Exchange
+from anima_engine.errors import AnimaError
+
+if TYPE_CHECKING:
+    from anima_desktop.runtime.waking import Waker
+    from anima_engine.companion import Companion, Reply
+    from anima_engine.ports import Clock
+
+LOCK_NAME = "app.lock"
+WAKE_EVERY_S = 60.0
+SHORTEST_WAKE_S = 0.2
+TIDY_LINES = 16
+"""Lines embedded in one go, which is as long as a message may have to wait."""
+
+log = logging.getLogger(__name__)
+
+
+class AlreadyRunning(AnimaError):
+    """Another Runtime has this home. `operations.raise_window` brings its window forward."""
+
+
+class Runtime(Session):
+    """Returns at once: the engine is loaded, and the time it was closed is lived, on the engine's thread.
+
+    Raises AlreadyRunning, or AnimaError if the home cannot be written. Listeners then get StatusChanged, VoiceState and
+    Ready, or else Failed. With an AdjustableClock it wakes as often as the clock's speed needs.
+    """
+
+    lock_patience_s = 300.0
+    embedder_patience_s = 0.0
+
+    def __init__(
+        self, home: Path, listener: notices.Listener | None = None, *, clock: Clock | None = None, window: bool = True
+    ) -> None:
+        self.window = window
+        """Whether someone acts on ShowWindow."""
+        self._fast = clock if isinstance(clock, AdjustableClock) else None
+        self._waker: Waker | None = None
+        self._waker_lock = threading.Lock()
+        self._queued: set[Callable[[Companion], None]] = set()
+        self._complaints: dict[Callable[[Companion], None], notices.Notice] = {}
+        self._recall_loaded = self._stopped = False
+        with ExitStack() as held:
+            _claim_app(home, held)
+            self._server = held.enter_context(channel.Server(home))
+            super().__init__(home, listener, clock=clock)
+            self._held = held.pop_all()
+        self.submit(self._start)
+        self._server.serve(self)
+
+    def close(self) -> None:
+        self._server.stop()
+        with self._waker_lock:
+            waker, self._waker = self._waker, None
+            self._stopped = True
+        if waker:
+            waker.shutdown()
+        with self._held:
+            super().close()
+
+    def wake(self) -> None:
+        """Live up to now. The scheduler calls it once a minute; call it more often to show a live pulse."""
+        self._queue_once(self._live)
+
+    def warm(self, draft: str = "") -> None:
+        """Get ready for a message. Call it when the window opens, and with the draft whenever the typing pauses."""
+        self.submit(lambda companion: self._warm(companion, draft))
+
+    def _start(self, companion: Companion) -> None:
+        from anima_desktop.runtime.waking import Waker
+
+        self.voices.resume_download()
+        self._attempt(self._live, companion)
+        # A newborn has lived no tick yet. Living a copy compiles the kernel now, and not at the first message.
+        companion.history.status_now(companion.status().at + timedelta(minutes=2))
+        with self._waker_lock:
+            if not self._stopped:
+                self._waker = Waker(self.wake, self._wake_every_s())
+                self._waker.start()
+        if self._fast:
+            self._fast.on_change = self._follow_speed
+        self._publish(companion)
+        self.tell(notices.Ready())
+        self.tidy()
+
+    def _live(self, companion: Companion) -> None:
+        if turn := companion.live():
+            if fast := self._fast:
+                fast.hold(turn.brief.now)
+            self._talk.reach_out(turn).add_done_callback(self._reached_out)
+        self.voices.unload_idle(companion.state.settings.voice_idle_minutes * 60)
+        self.voices.report()
+
+    def _reached_out(self, _: Future[Reply | None]) -> None:
+        if self._fast:
+            self._fast.release()
+        self.tidy()
+
+    def _warm(self, companion: Companion, draft: str, name: str | None = None) -> None:
+        if not self._talk.busy and (voice := self.voices.speaker(name)):
+            voice.warm(companion.opening_brief(draft))
+        if not self._recall_loaded:
+            self._recall_loaded = True
+            self._appraiser.appraise("Hello.")
+            companion.memory.recall("Hello.", 1)
+
+    def _followed(self, exchange: Exchange, voice: str | None) -> Exchange:
+        def read_ahead(replied: Future[Reply | None]) -> None:
+            if not replied.exception() and not self._closing:
+                self.submit(lambda companion: self._warm(companion, "", voice))
+                self.tidy()
+
+        exchange.replied.add_done_callback(read_ahead)
+        return exchange
+
+    def tidy(self) -> None:
+        self._queue_once(self._index)
+
+    def _index(self, companion: Companion) -> None:
+        if companion.memory.catch_up(TIDY_LINES):
+            self.tidy()
+
+    def _queue_once(self, chore: Callable[[Companion], None]) -> None:
+        def run(companion: Companion) -> None:
+            self._queued.discard(chore)
+            if not self._stopped:
+                self._attempt(chore, companion)
+
+        if chore not in self._queued:
+            self._queued.add(chore)
+            self.submit(run)
+
+    def _attempt(self, chore: Callable[[Companion], None], companion: Companion) -> None:
+        """Nobody waits for a chore, so listeners hear of its failure: once, until it has worked again."""
+        from anima_engine.life import LongAbsence
+
+        try:
+            chore(companion)
+        except Exception as error:
+            kind = notices.LongAbsence if isinstance(error, LongAbsence) else notices.Trouble
+            if type(self._complaints.get(chore)) is not kind:
+                self._complaints[chore] = complaint = kind(cause_of(error))
+                self.tell(complaint)
+                log.warning("A chore failed", exc_info=True)
+        else:
+            self._complaints.pop(chore, None)
+
+    def _sleep_gap_s(self) -> float | None:
+        return math.inf if self._fast else None
+
+    def _wake_every_s(self) -> float:
+        return max(SHORTEST_WAKE_S, WAKE_EVERY_S / max(1.0, self._fast.speed)) if self._fast else WAKE_EVERY_S
+
+    def _follow_speed(self) -> None:
+        with self._waker_lock:
+            if self._waker:
+                self._waker.set_interval(self._wake_every_s())
+
+
+def _claim_app(home: Path, held: ExitStack) -> None:
+    """The writer's lock cannot tell an app from a passing command, and taking it needs the engine's imports."""
+    from filelock import FileLock, Timeout
+
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        held.enter_context(FileLock(home / LOCK_NAME, timeout=0, mode=0o600, thread_local=False))
+    except Timeout:
+        raise AlreadyRunning(f"Anima is already running in {home}") from None
+    except OSError as error:
+        raise AnimaError(f"cannot write to the home folder {home}: {error.strerror}") from error

@@ -1,0 +1,197 @@
+"""An open companion with its real models: all that a single command needs. `Runtime` adds a life between messages."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from msgspec.structs import replace
+
+from anima_desktop.runtime import notices
+from anima_desktop.runtime.engine import Engine, cause_of
+from anima_desktop.runtime.talk import Exchange, OnSentence, Talk
+from anima_desktop.runtime.voices import Voices, checked_name
+from anima_desktop.system.region import region
+
+if TYPE_CHECKING:
+    from anima_desktop.runtime.embedding import PatientEmbedder
+    from anima_engine.companion import Companion, Turn
+    from anima_engine.ports import Clock
+
+T = TypeVar("T")
+
+LOCK_RETRY_S = 0.1
+
+log = logging.getLogger(__name__)
+
+
+class Session:
+    """Any thread may call any method, and only `close` waits."""
+
+    lock_patience_s = 0.0
+    """How long to wait for another writer to leave the home."""
+    embedder_patience_s = 10.0
+    """How long `close` lets the embedder's download go on."""
+
+    def __init__(self, home: Path, listener: notices.Listener | None = None, *, clock: Clock | None = None) -> None:
+        self.home, self._clock = home, clock
+        self._listeners = [listener] if listener else []
+        self._embedder: PatientEmbedder | None = None
+        self._shown: notices.StatusChanged | None = None
+        self._closing = False
+        self._engine = Engine(self._publish)
+        self.voices = Voices(self.tell)
+        self._talk = Talk(self._engine, self.voices, self.tell)
+        self._engine.open(self._open)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stop speaking, keep what was said, finish the waiting commands and release the home."""
+        if self._closing:
+            return
+        self._closing = True
+        self._talk.close()
+        self._engine.close()
+        self.voices.close()
+        if self._embedder:
+            self._embedder.close(self.embedder_patience_s)
+        self.tell(notices.Closed())
+
+    def submit(self, command: Callable[[Companion], T]) -> Future[T]:
+        """Run a command on the engine's thread, after those before it.
+
+        Whatever it changes is followed up here: listeners get the new status and settings, a new voice takes over, and
+        forgetting empties the voice's memory.
+        """
+        return self._engine.submit(command)
+
+    def send(self, text: str, voice: str | None = None, on_sentence: OnSentence | None = None) -> Exchange:
+        """Have a message heard at once, and answered in its turn. Listeners get Heard, each Sentence, and Replied."""
+
+        def hear(companion: Companion) -> Turn:
+            turn = companion.hear(text)
+            self._talk.stop(outreach=True)
+            if message := companion.history.payloads.get(turn.message):
+                self.tell(notices.Heard(turn.seq, message))
+            return turn
+
+        return self._followed(self._talk.reply(hear, voice, on_sentence), voice)
+
+    def regenerate(self, seq: int) -> Exchange:
+        """Word the last reply afresh. Listeners get each Sentence, and Replied."""
+        return self._followed(self._talk.reply(lambda companion: companion.regenerate(seq)), None)
+
+    def stop(self) -> None:
+        """End the reply being spoken, and those that wait. What was shown is kept."""
+        self._talk.stop(replies=True)
+
+    def configure(self, **changes: object) -> Future[None]:
+        """Change some fields of the settings."""
+
+        def change(companion: Companion) -> None:
+            settings = replace(companion.state.settings, **changes)
+            settings.__post_init__()  # older releases of msgspec skip it in `replace`
+            companion.configure(settings)
+
+        return self.submit(change)
+
+    def use_voice(self, name: str, *, download: bool = False) -> Future[None]:
+        """Choose a catalogue voice, a GGUF file, "remote:MODEL@URL" or "plain". `download` is the user's consent."""
+
+        def use(companion: Companion) -> None:
+            checked = checked_name(name)
+            companion.configure(replace(companion.state.settings, voice=checked))
+            self.voices.choose(checked)
+            if download:
+                self.voices.download(checked)
+
+        return self.submit(use)
+
+    def cancel_download(self) -> None:
+        """What has arrived is kept. It resumes at the next start, unless another voice is chosen by then."""
+        self.voices.cancel_downloads()
+
+    def confirm_absence(self) -> Future[None]:
+        """Live through the gap of which a LongAbsence told."""
+        return self.submit(lambda companion: companion.catch_up(confirmed=True))
+
+    def tidy(self) -> None:
+        """Have memory index and embed what it has not seen yet. A single command does one slice of that."""
+        self.submit(lambda companion: companion.memory.catch_up())
+
+    def tell(self, notice: notices.Notice) -> None:
+        for listener in list(self._listeners):
+            try:
+                listener(notice)
+            except Exception:
+                log.exception("A listener failed")
+
+    @contextmanager
+    def listening(self, listener: notices.Listener) -> Iterator[None]:
+        self._listeners.append(listener)
+        try:
+            yield
+        finally:
+            self._listeners.remove(listener)
+
+    def _followed(self, exchange: Exchange, voice: str | None) -> Exchange:
+        """A place for what is to happen after each reply."""
+        return exchange
+
+    def _sleep_gap_s(self) -> float | None:
+        return None
+
+    def _open(self) -> Companion:
+        try:
+            companion = self._claim()
+            self._publish(companion)
+        except Exception as error:
+            self.tell(notices.Failed(cause_of(error)))
+            raise
+        return companion
+
+    def _claim(self) -> Companion:
+        from anima_desktop.runtime.embedding import PatientEmbedder
+        from anima_engine.companion import SLEEP_GAP_S, Companion, system_clock
+        from anima_engine.log.database import HomeBusy
+        from anima_models.appraisal import LearnedAppraiser
+
+        self._embedder = PatientEmbedder(self.tell, self.tidy)
+        self._appraiser = LearnedAppraiser()
+        clock, gap_s = self._clock or system_clock, self._sleep_gap_s() or SLEEP_GAP_S
+        give_up_s = time.monotonic() + self.lock_patience_s
+        while True:
+            try:
+                return Companion(
+                    self.home, self._appraiser, self._embedder, clock=clock, region=region(), sleep_gap_s=gap_s
+                )
+            except HomeBusy:
+                if self._closing or time.monotonic() >= give_up_s:
+                    raise
+                time.sleep(LOCK_RETRY_S)
+
+    def _publish(self, companion: Companion) -> None:
+        from anima_engine.conversation import Forgotten
+
+        state, before = companion.state, self._shown
+        appended = before is not None and state.seq != before.status.seq
+        profile = before.profile if before and not appended else companion.profile()
+        self._shown = now = notices.StatusChanged(companion.status(), state.settings, profile, state.unread)
+        if before and appended and any(companion.history.events.read(before.status.seq, state.seq, [Forgotten])):
+            self._talk.stop(replies=True, outreach=True)
+            self.voices.forget()
+            self.tell(notices.Forgot())
+        if now != before:
+            self.tell(now)
+        if before is None or before.settings.voice != now.settings.voice:
+            self.voices.choose(now.settings.voice)

@@ -1,0 +1,137 @@
+"""Which voice speaks, its download, and its memory."""
+
+from __future__ import annotations
+
+import threading
+import time
+from typing import TYPE_CHECKING
+
+from anima_desktop.runtime import notices
+from anima_desktop.runtime.engine import Worker, cause_of
+from anima_models import hub
+
+if TYPE_CHECKING:
+    from anima_models.voice import ManagedVoice
+
+PLAIN = "plain"
+PROGRESS_EVERY_S = 0.2
+
+
+def checked_name(name: str) -> str:
+    """The name under which a voice is kept: a catalogue name, a file's full path, or an endpoint. Raises AnimaError."""
+    if name.lower() == PLAIN:
+        return PLAIN
+    if name.startswith("remote:"):
+        from anima_models.voice import RemoteVoice
+
+        return RemoteVoice.named(name).name
+    entry = hub.find(name)
+    return entry.name if entry else str(hub.voice_path(name))
+
+
+def is_absent(name: str) -> bool:
+    """Whether it is a catalogue voice that is yet to be downloaded."""
+    return hub.find(name) is not None and not hub.is_ready(name)
+
+
+class Voices:
+    """Any thread may call any method, and none waits for a model."""
+
+    def __init__(self, tell: notices.Listener) -> None:
+        self._tell = tell
+        self._lock = threading.RLock()
+        self._opened: dict[str, ManagedVoice] = {}
+        self._downloader = Worker("download")
+        self._downloads: dict[str, threading.Event] = {}
+        self._told: notices.VoiceState | None = None
+        self.chosen = PLAIN
+
+    def choose(self, setting: str) -> None:
+        """Follow the settings. A download of the voice that was chosen before is stopped."""
+        name = setting or hub.default_voice()
+        with self._lock:
+            before, self.chosen = self.chosen, name
+            if before != name and before in self._downloads:
+                self._downloads[before].set()
+        self.report()
+
+    def speaker(self, name: str | None = None) -> ManagedVoice | None:
+        """The named voice, or else the chosen one. None when the plain voice is to speak."""
+        name = name or self.chosen
+        if name == PLAIN or is_absent(name):
+            return None
+        from anima_models.voice import open_voice
+
+        with self._lock:
+            if name not in self._opened and (voice := open_voice(name)):
+                self._opened[name] = voice
+            return self._opened[name]
+
+    def download(self, name: str) -> None:
+        with self._lock:
+            running = self._downloads.get(name)
+            if is_absent(name) and (running is None or running.is_set()):
+                self._downloads[name] = cancel = threading.Event()
+                self._downloader.submit(lambda: self._fetch(name, cancel))
+        self.report()
+
+    def resume_download(self) -> None:
+        """A download is begun only with the user's consent, which holds until it is whole."""
+        if hub.find(self.chosen) and (hub.models_folder() / "voices" / f"{self.chosen}.unfinished").exists():
+            self.download(self.chosen)
+
+    def cancel_downloads(self) -> None:
+        with self._lock:
+            for cancel in self._downloads.values():
+                cancel.set()
+
+    def report(self) -> None:
+        """Tell the chosen voice's state if it has changed, which another process's download can also cause."""
+        with self._lock:
+            name = self.chosen
+            now = notices.VoiceState(
+                name, "downloading" if name in self._downloads else "absent" if is_absent(name) else "ready"
+            )
+            if now != self._told:
+                self._told = now
+                self._tell(now)
+
+    def unload_idle(self, idle_s: float) -> None:
+        for voice in self._all():
+            voice.unload_if_idle(idle_s if voice.name == self.chosen else 0)
+
+    def forget(self) -> None:
+        for voice in self._all():
+            voice.forget()
+
+    def close(self) -> None:
+        self.cancel_downloads()
+        for voice in self._all():
+            voice.close()
+        self._downloader.close()
+
+    def _all(self) -> list[ManagedVoice]:
+        with self._lock:
+            return list(self._opened.values())
+
+    def _fetch(self, name: str, cancel: threading.Event) -> None:
+        told_s = 0.0
+
+        def on_progress(progress: hub.Progress) -> None:
+            nonlocal told_s
+            if time.monotonic() - told_s >= PROGRESS_EVERY_S:
+                told_s = time.monotonic()
+                self._tell(notices.Downloading(name, progress.stage, progress.done, progress.total))
+
+        try:
+            hub.fetch(name, on_progress, cancel)
+        except hub.Cancelled:
+            pass
+        except Exception as error:
+            self._tell(notices.Trouble(cause_of(error)))
+            raise
+        finally:
+            with self._lock:
+                if self._downloads.get(name) is cancel:
+                    del self._downloads[name]
+            self.report()

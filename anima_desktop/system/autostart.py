@@ -1,0 +1,76 @@
+"""Start at login: an autostart entry on Linux, a launch agent on macOS, a Run value on Windows.
+
+The app is started with `--hidden`, so that it stays in the tray. The system holds this choice, not the companion.
+"""
+
+import plistlib
+import re
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+from anima_engine.errors import AnimaError
+
+NAME = "anima-desktop"
+RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
+
+
+def is_enabled() -> bool:
+    if sys.platform == "win32":
+        import winreg
+
+        with suppress(OSError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, RUN_KEY) as key:
+            return bool(winreg.QueryValueEx(key, NAME))
+        return False
+    with suppress(OSError):  # desktops switch an entry off by editing it
+        return not re.search(rb"^(Hidden=true|X-GNOME-Autostart-enabled=false)", _file().read_bytes(), re.MULTILINE)
+    return False
+
+
+def set_enabled(enabled: bool, home: Path) -> None:
+    """Have the companion in `home` start at login, or nothing start. Raises AnimaError."""
+    try:
+        if sys.platform == "win32":
+            import winreg
+
+            with winreg.CreateKey(winreg.HKEY_CURRENT_USER, RUN_KEY) as key:
+                if enabled:
+                    winreg.SetValueEx(key, NAME, 0, winreg.REG_SZ, subprocess.list2cmdline(command(home)))
+                elif is_enabled():
+                    winreg.DeleteValue(key, NAME)
+        elif enabled:
+            _file().parent.mkdir(parents=True, exist_ok=True)
+            _file().write_bytes((launch_agent if sys.platform == "darwin" else desktop_entry)(command(home)))
+        else:
+            _file().unlink(missing_ok=True)
+    except OSError as error:
+        raise AnimaError(f"cannot change whether Anima starts at login: {error.strerror}") from error
+
+
+def command(home: Path) -> list[str]:
+    program = [sys.executable]
+    if not getattr(sys, "frozen", False):
+        windowless = Path(sys.executable).with_name("pythonw.exe")
+        program = [str(windowless) if windowless.exists() else sys.executable, "-P", "-m", "anima_desktop"]
+    return [*program, "--home", str(home), "--hidden"]
+
+
+def launch_agent(arguments: list[str]) -> bytes:
+    return plistlib.dumps({"Label": NAME, "ProgramArguments": arguments, "RunAtLoad": True})
+
+
+def desktop_entry(arguments: list[str]) -> bytes:
+    """The Desktop Entry Specification escapes twice: inside an argument's quotes, and then the value as a whole."""
+    quoted = " ".join('"' + re.sub(r'["`$\\]', r"\\\g<0>", argument) + '"' for argument in arguments)
+    value = quoted.replace("\\", "\\\\").replace("\n", "\\n").replace("%", "%%")
+    entry = f"[Desktop Entry]\nType=Application\nName=Anima\nExec={value}\nTerminal=false\n"
+    return entry.encode(errors="surrogateescape")
+
+
+def _file() -> Path:
+    if sys.platform == "darwin":
+        return Path.home() / "Library" / "LaunchAgents" / f"{NAME}.plist"
+    return platformdirs.user_config_path() / "autostart" / f"{NAME}.desktop"

@@ -1,0 +1,167 @@
+"""Native notifications on Linux, macOS and Windows."""
+
+from __future__ import annotations
+
+import asyncio
+import html
+import sys
+import threading
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from anima_desktop.system import bus, screen
+from anima_engine.errors import AnimaError
+
+if TYPE_CHECKING:
+    from desktop_notifier.backends.base import DesktopNotifierBackend
+
+APP_NAME = "Anima"
+WITHOUT_TEXT = "There is a new message for you."
+TEST_TEXT = "This is how a message from me will arrive."
+SHOWN_WITHIN_S = 30.0
+DAEMON = "org.freedesktop.Notifications"
+NO_SERVICE = "no notification service is running: start your desktop's, or install one such as dunst"
+
+
+class Notifier:
+    """No method but `close` waits. Callbacks come on the notifier's own thread, which sleeps between them."""
+
+    def __init__(self, icon: Path | None = None) -> None:
+        self._icon = icon
+        self._backend: DesktopNotifierBackend | None = None
+        self._one_at_a_time = asyncio.Lock()
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="notifications", daemon=True)
+        self._thread.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def show(
+        self,
+        title: str,
+        text: str,
+        *,
+        show_text: bool,
+        on_click: Callable[[], None] | None = None,
+        on_reply: Callable[[str], None] | None = None,
+        on_snooze: Callable[[], None] | None = None,
+    ) -> Future[None]:
+        """The future fails with AnimaError if the desktop did not take the notification.
+
+        `show_text` is the user's setting. Even with it, a screen known to be locked gets neither the text nor a reply
+        field. Replying and snoozing appear where the desktop offers them.
+        """
+        return self._run(self._show(title, text, show_text, on_click, on_reply, on_snooze))
+
+    def show_test(self, title: str, on_click: Callable[[], None] | None = None) -> Future[None]:
+        return self.show(title, TEST_TEXT, show_text=True, on_click=on_click)
+
+    def clear(self) -> Future[None]:
+        """Take back what is still on show, once it has been read or forgotten."""
+        return self._run(self._clear())
+
+    def close(self) -> None:
+        if not self._loop.is_closed():
+            asyncio.run_coroutine_threadsafe(self._finish(), self._loop).result()
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._thread.join()
+            self._loop.close()
+
+    def _run(self, work: Coroutine[Any, Any, None]) -> Future[None]:
+        async def in_turn() -> None:
+            try:
+                async with asyncio.timeout(SHOWN_WITHIN_S), self._one_at_a_time:
+                    await work
+            except TimeoutError:
+                raise AnimaError("the notification service did not answer") from None
+            finally:
+                work.close()
+
+        return asyncio.run_coroutine_threadsafe(in_turn(), self._loop)
+
+    async def _show(
+        self,
+        title: str,
+        text: str,
+        show_text: bool,
+        on_click: Callable[[], None] | None,
+        on_reply: Callable[[str], None] | None,
+        on_snooze: Callable[[], None] | None,
+    ) -> None:
+        from desktop_notifier import Button, Capability, Notification, ReplyField
+
+        parses_markup = "body-markup" in await daemon_capabilities()
+        backend = await self._connected()
+        offered, locked = await backend.get_capabilities(), await screen.is_locked()
+        body = _one_line(text if show_text and not locked else WITHOUT_TEXT)
+        buttons = []
+        if on_click and Capability.ON_CLICKED not in offered:
+            buttons.append(Button("Open", on_click))
+        if on_snooze:
+            buttons.append(Button("Snooze", on_snooze))
+        taken = threading.Event()
+        await backend.send(
+            Notification(
+                _one_line(title) or APP_NAME,
+                html.escape(body, quote=False) if parses_markup else body,
+                buttons=tuple(buttons) if Capability.BUTTONS in offered else (),
+                reply_field=ReplyField(on_replied=on_reply) if on_reply and not locked else None,
+                on_clicked=on_click,
+                on_dispatched=taken.set,  # the library logs a failure instead of raising it
+            )
+        )
+        if not taken.is_set():
+            await self._disconnect()
+            raise AnimaError("the desktop refused the notification")
+
+    async def _connected(self) -> DesktopNotifierBackend:
+        from desktop_notifier import Icon
+        from desktop_notifier.main import get_backend_class
+
+        if self._backend is None:
+            self._backend = get_backend_class()(APP_NAME, Icon(path=self._icon) if self._icon else None)
+        if not await self._backend.get_capabilities():
+            raise AnimaError("this system gives Anima no notifications; on macOS they need the Anima app bundle")
+        if not await self._backend.has_authorisation() and not await self._backend.request_authorisation():
+            raise AnimaError("notifications are switched off for Anima in the system's settings")
+        return self._backend
+
+    async def _clear(self) -> None:
+        if self._backend:
+            await self._backend.clear_all()
+
+    async def _finish(self) -> None:
+        unfinished = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in unfinished:
+            task.cancel()
+        await asyncio.gather(*unfinished, return_exceptions=True)
+        await self._disconnect()
+
+    async def _disconnect(self) -> None:
+        backend, self._backend = self._backend, None
+        if connection := getattr(backend, "bus", None):  # the library has no way to close its D-Bus connection
+            with suppress(OSError, EOFError):
+                connection.disconnect()
+                await connection.wait_for_disconnect()
+
+
+async def daemon_capabilities() -> list[str]:
+    """What Linux's notification service says it can do, and nothing elsewhere. Raises AnimaError if there is none."""
+    if sys.platform != "linux":
+        return []
+    found = await bus.ask(DAEMON, "/org/freedesktop/Notifications", f"{DAEMON}.GetCapabilities", may_start=True)
+    if found is None:
+        raise AnimaError(NO_SERVICE)
+    return list(found)
+
+
+def _one_line(text: str) -> str:
+    """D-Bus refuses a NUL."""
+    return " ".join(text.replace("\0", " ").split())
