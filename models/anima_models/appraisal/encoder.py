@@ -18,7 +18,12 @@ class Encoder:
         options.intra_op_num_threads = options.inter_op_num_threads = 1  # the caller's own thread: no pool to spin
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         try:
-            self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(
+                folder / "model.onnx",
+                options,
+                ["CPUExecutionProvider"],
+                disabled_optimizers=["SkipLayerNormFusion"],  # the fused kernel is slower than its parts
+            )
             self._tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8")).compile()
             self._skim_weights = np.load(folder / "skim.npy")
         except Exception as error:  # these libraries' errors have no narrower base

@@ -24,4 +24,4 @@ OUTPUTS = (*AFFECT, *SIGNALS, *BELIEFS, "crisis_sign", "crisis_clear", "english"
 
 NEUTRAL = (0.0, 0.5, 0.5)
 PER_EMOBANK_POINT = (0.6, 0.3, 0.35)
-"""Affect is linear in EmoBank's scale of 1 to 5, whose middle is `NEUTRAL`. Ratings rarely stray 1.5 from the middle."""
+"""Affect is linear in EmoBank's scale of 1 to 5, whose middle is `NEUTRAL`."""
