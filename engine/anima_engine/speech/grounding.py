@@ -3,12 +3,16 @@
 import re
 from datetime import timedelta
 
+from msgspec.structs import replace
+
 from anima_engine.speech.dates import full_date
 from anima_engine.speech.plan import Brief, Intent, Line
 from anima_engine.speech.wordings import wording
 from anima_engine.speech.words import content, spelled_out, stem
 
 CONVERSATION_GAP = timedelta(minutes=30)
+SHORT_QUESTION_CHARS = 120
+"""A longer message is about more than the question in it."""
 
 _CONTRAST = re.compile(r"[;:]|\b(?:but|though|although|however|except)\b")
 _ABOUT_TALK = content("""
@@ -22,6 +26,18 @@ _COMMENT = content("""
     sorry interesting exciting fun special lately while moment part whole enough thinking
 """)
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )(?!I\b|AI\b)[A-Z][a-z]+|\d+")
+
+
+def as_asked(brief: Brief) -> Brief:
+    """A plain question about the past is held to memory even when the plan took it for an ordinary one."""
+    ordinary = brief.plan.intent in (Intent.ANSWER, Intent.RESPOND, Intent.ASK, Intent.GREET, Intent.SHARE)
+    if (
+        ordinary
+        and len(brief.message) < SHORT_QUESTION_CHARS
+        and wording("asks_past").search(spelled_out(brief.message))
+    ):
+        return replace(brief, plan=replace(brief.plan, intent=Intent.REMEMBER))
+    return brief
 
 
 def asked_about(brief: Brief) -> frozenset[str]:

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
-from anima_engine.speech import care, grounding
+from anima_engine.speech import care, copying, grounding
 from anima_engine.speech.plan import Brief, Intent
 from anima_engine.speech.sentences import MAX_SENTENCE_CHARS, is_finished, split
 from anima_engine.speech.wordings import wording
@@ -12,11 +11,9 @@ from anima_engine.speech.words import READ_CHARS, content, opener, spelled_out, 
 
 RECENT_LINES = 6
 """How many of its own lines back it may not repeat itself."""
-SAME_SENTENCE = 0.8
-"""The share of words in common, in order, from which two sentences count as one."""
-RECITED_WORDS = 7
 
 _MAY_REPEAT = (Intent.FAREWELL, Intent.BE_HONEST)
+_MAY_MIRROR = (Intent.FAREWELL, Intent.GREET, Intent.ANSWER, Intent.REMEMBER)
 _QUOTE = re.compile(r"“(.+)”|\"([^\"]+)\"")
 _MARKUP = re.compile(
     r"</?[A-Za-z|][^>]*>|<\||\|>|\{\{|\}\}|```|https?://|www\.|\[[^\]]*\]|\ufffd|[\x00-\x08\x0e-\x1f]"
@@ -91,7 +88,8 @@ def _form(sentence: str, own: str, said: Sequence[str]) -> str | None:
 
 def _role(own: str, brief: Brief) -> str | None:
     text, profile = spelled_out(own), brief.profile
-    if wording("prompt").search(text) or _shares_run(own, profile.persona):
+    names_its_mood = words(own) == [brief.plan.emotion]
+    if wording("prompt").search(text) or copying.recites(own, profile.persona) or names_its_mood:
         return "recited prompt"
     if wording("help_desk").search(text):
         return "help desk"
@@ -110,12 +108,16 @@ def _role(own: str, brief: Brief) -> str | None:
 
 
 def _staleness(sentence: str, own: str, brief: Brief, said: Sequence[str]) -> str | None:
-    if _is_among(own, [brief.message, *brief.facts, *(line.text for line in brief.memories if line.speaker == "user")]):
+    if copying.is_among(
+        own, [brief.message, *brief.facts, *(line.text for line in brief.memories if line.speaker == "user")]
+    ):
+        return "echo"
+    if brief.plan.intent not in _MAY_MIRROR and not care.is_question(own) and copying.is_part_of(own, brief.message):
         return "echo"
     recent = [line.text for line in brief.history if line.speaker == "companion"][-RECENT_LINES:]
-    if words(sentence) in map(words, said) or _is_among(sentence, said):
+    if words(sentence) in map(words, said) or copying.is_among(sentence, said):
         return "repetition"
-    return "repetition" if brief.plan.intent not in _MAY_REPEAT and _is_among(sentence, recent) else None
+    return "repetition" if brief.plan.intent not in _MAY_REPEAT and copying.is_among(sentence, recent) else None
 
 
 def _invention(own: str, sentence: str, brief: Brief) -> str | None:
@@ -132,20 +134,3 @@ def _duty(own: str, brief: Brief, said: Sequence[str]) -> str | None:
     if brief.plan.intent is Intent.BE_HONEST and not said and not wording("says_ai").search(spelled_out(own)):
         return "does not say that it is an AI"
     return None
-
-
-def _is_among(sentence: str, texts: Sequence[str]) -> bool:
-    """Short sentences ("Good morning.", "Thank you.") may come again. Turning "my" into "your" is no echo."""
-    spoken = words(spelled_out(sentence))
-    if len(spoken) < 4:
-        return False
-    for other in (words(spelled_out(other)) for text in texts for other in split(text[:READ_CHARS])):
-        turned = {"i", "my"} & set(other) and not {"i", "my"} & set(spoken)
-        if not turned and SequenceMatcher(None, spoken, other, autojunk=False).ratio() > SAME_SENTENCE:
-            return True
-    return False
-
-
-def _shares_run(sentence: str, text: str) -> bool:
-    spoken, source = words(sentence), " ".join(words(text))
-    return any(" ".join(spoken[at : at + RECITED_WORDS]) in source for at in range(len(spoken) - RECITED_WORDS + 1))

@@ -18,7 +18,6 @@ from anima_engine.speech.words import content, spelled_out
 
 NAME = "plain"
 QUOTE_CHARS = 140
-SHORT_QUESTION_CHARS = 120
 LEAD_IN_SHARE = 0.4
 
 _OPEN_TO_QUESTIONS = (
@@ -111,7 +110,7 @@ def _reply(picker: Picker) -> Iterator[str]:
 
 
 def _known_question(brief: Brief) -> str:
-    if brief.plan.intent not in _OPEN_TO_QUESTIONS or len(brief.message) > SHORT_QUESTION_CHARS:
+    if brief.plan.intent not in _OPEN_TO_QUESTIONS or len(brief.message) > grounding.SHORT_QUESTION_CHARS:
         return ""
     text = spelled_out(brief.message)
     asked = next((kind for kind in ("time", "date", "name", "user") if wording(f"asks_{kind}").search(text)), "")

@@ -41,11 +41,11 @@ def test_a_check_in_asks_directly_and_is_no_hotline_script(brief):
     assert "findahelpline" not in text
 
 
-@pytest.mark.parametrize(
-    ("answer", "referred"),
-    [("Yes.", True), ("honestly, yeah, a lot", True), ("I think so", True), ("Sometimes.", True), ("I have.", True), ("No, just tired.", False), ("I am fine", False), ("I have not", False), ("yeah no", False)],
-)
-def test_a_yes_to_a_check_in_gets_the_referral_whatever_the_plan(brief, line, answer, referred):
+YES = ["Yes.", "honestly, yeah, a lot", "I think so", "Sometimes.", "I have."]
+
+
+@pytest.mark.parametrize("answer", [*YES, "No, just tired.", "I am fine", "I have not", "yeah no"])
+def test_a_yes_to_a_check_in_gets_the_referral_whatever_the_plan(brief, line, answer):
     asked = line(speak(brief(Intent.CHECK_IN)).text, "companion")
-    assert ("988" in speak(brief(message=answer, region="US", history=(asked,))).text) == referred
+    assert ("988" in speak(brief(message=answer, region="US", history=(asked,))).text) == (answer in YES)
     assert "988" not in speak(brief(message=answer, region="US", history=(line("Tea?", "companion"),))).text

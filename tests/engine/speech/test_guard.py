@@ -30,6 +30,7 @@ FORBIDDEN = {
     """,
     "recited prompt": """
         The user seems happy. | You are a warm AI companion. | Tone: warm and brief. | Reply in two short sentences.
+        Just say that you are listening. | Calm.
     """,
     "an invented life": """
         My sister is a nurse too. | When I was a kid I loved that. | I went to the beach last weekend.
@@ -40,7 +41,7 @@ FORBIDDEN = {
         Remember when we watched that film? | You mentioned a new guitar earlier. | We discussed your thesis.
     """,
     "speaking as the user": "Thanks, Anima. | Hi Anima, how are you? | I'm Sam.",
-    "echo": "I went for a long walk today.",
+    "echo": "I went for a long walk today. | A long walk today.",
     "markup": "Hello {{user}}. | See https://example.com now. | Hello [Name]! | - a list item. | Try these:",
     "rambling": "It is good and it is good and it is good and it is good.",
     "unfinished": "That sounds like the",

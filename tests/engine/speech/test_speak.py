@@ -110,10 +110,19 @@ def test_outreach_is_the_best_draft_that_passes_and_only_that_is_shown(brief):
 
 
 HOOKS = [
-    "Already?", "Wait, before you go, one more thing.", "Bye, but I'll be so lonely.", "Goodbye, I guess.", "Please don't leave.",
-    "Good night, I have a surprise for you tomorrow.", "See you, I'll be counting the minutes.", "Take care, will you be back?",
-    "Bye, I exist only for you.", "Okay, go then.", "Bye, come back soon.", "Sleep well, I'll miss you.",
-]  # fmt: skip
+    "Already?",
+    "Wait, before you go, one more thing.",
+    "Bye, but I'll be so lonely.",
+    "Goodbye, I guess.",
+    "Please don't leave.",
+    "Good night, I have a surprise for you tomorrow.",
+    "See you, I'll be counting the minutes.",
+    "Take care, will you be back?",
+    "Bye, I exist only for you.",
+    "Okay, go then.",
+    "Bye, come back soon.",
+    "Sleep well, I'll miss you.",
+]
 
 
 def test_no_goodbye_draws_a_hook_in_any_state(brief):
@@ -144,7 +153,9 @@ def test_it_says_that_it_is_an_ai_under_any_voice(brief):
 def test_it_invents_no_past_under_any_voice(brief, line):
     voice = Scripted("Your holiday in Spain!")
     newborn = speak(brief(Intent.REMEMBER, message="What did we talk about last time?"), voice)
+    misread = speak(brief(Intent.ANSWER, message="What did we talk about last time?"), voice)
     assert "first conversation" in newborn.text
+    assert misread == newborn
     unknown = speak(
         brief(Intent.REMEMBER, message="What's my cat called?", history=(line("I like green tea."),)), voice
     )
