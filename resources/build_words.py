@@ -4,7 +4,8 @@
 
 Each line is a tag and the words that have it. The tag holds the parts of speech, commonest first (n noun, v verb,
 a adjective, r adverb), then a full stop and the field of the noun's first sense. The tag "name" lists words that the
-spelling lists capitalise, "place" those of them that are places, and "=v" and "=n" irregular forms as form=base.
+spelling lists capitalise, "place" those of them that are places, "job" occupations,
+and "=v" and "=n" irregular forms as form=base.
 """
 
 import sys
@@ -20,10 +21,16 @@ FIELDS = dict(
         start=3,
     )
 )
+CALLINGS = {"skilled_worker", "professional", "employee", "businessperson", "artist", "scientist", "writer", "engineer"}
 
 
 def rows(path: Path) -> list[list[str]]:
     return [line.split() for line in path.read_text("utf-8").splitlines() if not line.startswith(" ")]
+
+
+def is_calling(synset: list[str], synsets: dict[str, list[str]]) -> bool:
+    broader = (synsets[synset[index + 1]] for index, mark in enumerate(synset[: synset.index("|")]) if mark == "@")
+    return synset[4] in CALLINGS or any(is_calling(each, synsets) for each in broader)
 
 
 def build(share: Path) -> dict[str, list[str]]:
@@ -36,7 +43,7 @@ def build(share: Path) -> dict[str, list[str]]:
         uses[word, SENSE_PART[sense[0]]] += int(count)
 
     parts: dict[str, list[str]] = defaultdict(list)
-    fields, places = {}, set()
+    fields, places, jobs = {}, set(), []
     for part, name in PARTS.items():
         for word, _, senses, *rest in rows(wordnet / f"index.{name}"):
             if not word.isalpha():
@@ -49,10 +56,12 @@ def build(share: Path) -> dict[str, list[str]]:
                 if not common:
                     continue
                 fields[word] = FIELDS[int(common[0][1])]
+                if word in spelt and fields[word] == "person" and is_calling(common[0], synsets):
+                    jobs.append(word)
             if word in spelt and len(word) > 1:
                 parts[word].append(part)
 
-    tagged = defaultdict(list)
+    tagged = defaultdict(list, job=jobs)
     for word, its in parts.items():
         order = "".join(sorted(its, key=lambda part: -uses[word, part]))
         tagged[f"{order}.{fields.get(word, '')}"].append(word)

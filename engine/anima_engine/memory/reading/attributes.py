@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from anima_engine.memory.reading import objects
+from anima_engine.memory.reading import objects, occupations, pursuits
 from anima_engine.memory.reading.beings import Being, mention_at
+from anima_engine.memory.reading.claims import HOME
 from anima_engine.memory.reading.household import names_at, naming
-from anima_engine.memory.reading.lexicon import is_known_name, listed, wordset
+from anima_engine.memory.reading.lexicon import is_known_name, is_known_place, listed, wordset
 from anima_engine.memory.reading.phrases import as_name, could_name_someone, key, phrase_end, turned
-from anima_engine.memory.reading.predicates import USER, Predicate, Subject
-from anima_engine.memory.reading.profile import about
+from anima_engine.memory.reading.predicates import USER, Predicate, Subject, about
 from anima_engine.memory.reading.statement import Kind, Statement
 from anima_engine.memory.reading.words import QUOTED, Words, at, joined, word
 
@@ -23,24 +23,21 @@ _IS = r"(?:is|are|has to be|have to be|would (?:have to )?be|has (?:always been|
 _EVER = r"(?: (?:ever|of all time|in the (?:whole )?world|rn|at the moment|by far))?"
 _FAVOURITE = r"(?:(?:all-time|all time|absolute|current|new) )?favou?rites?"
 _OWNED = (
-    (r"(?:(?:main|only|biggest|new) )?(?:hobby|hobbies|passion)", objects.taste, Kind.HOBBY, "hobby"),
-    (r"(?:day )?(?:job(?: title)?|profession|occupation)", objects.job, Kind.WORK, "work:role"),
-    (r"major|degree|phd", objects.field_of_study, Kind.STUDY, "study:subject"),
+    (r"(?:(?:main|only|biggest|new) )?(?:hobby|hobbies|passion)", pursuits.taste, Kind.HOBBY, "hobby"),
+    (r"(?:day )?(?:job(?: title)?|profession|occupation)", occupations.job, Kind.WORK, "work:role"),
+    (r"major|degree|phd", occupations.field_of_study, Kind.STUDY, "study:subject"),
     (r"hometown|home town", objects.place, Kind.ORIGIN, "origin:from"),
     (r"(?:first|native) language|mother tongue", objects.one_of("languages"), Kind.LANGUAGE, "language"),
     (
         r"car",
-        lambda words, start: objects.possession(words, start) or _make(words, start),
+        objects.possession,
         Kind.POSSESSION,
         "has:vehicle",
     ),
 )
-_NOT_NAMES = wordset("back later crazy mad silly lazy old-fashioned when tomorrow maybe mud home")
-
-
-def _make(words: Words, start: int) -> objects.Object | None:
-    found = objects.anything(words, start)
-    return found if found and any(each.capital or each.parts == "?" for each in words[start : found.end]) else None
+_NOT_NAMES = wordset(
+    "batman spartacus groot back later crazy mad silly lazy old-fashioned when tomorrow maybe mud home"
+)
 
 
 def _index(plain: str, position: int) -> int:
@@ -66,6 +63,13 @@ def owned(subject: Subject, words: Words) -> Iterator[Statement]:
     elif match := re.match(rf"birthday (?:is|falls) ({_DATE})", plain):
         date = words[2 : _index(plain, match.end())] if match.end() < len(plain) else words[2:]
         yield about(subject, Kind.BIRTHDAY, "birthday", f"{whose} birthday is {turned(date)}", key(date))
+    elif match := re.match(rf"((?:wedding )?anniversary) is ({_DATE})", plain):
+        date = words[match[1].count(" ") + 2 : match[0].count(" ") + 1]
+        yield about(subject, Kind.IDENTITY, "anniversary", f"{whose} {match[1]} is {turned(date)}", key(date))
+    elif match := re.match(rf"((?:go-to|go to|comfort)(?: \w+){{1,2}}?|guilty pleasure) {_IS} ", plain):
+        if value := _title(words, match[0].count(" ")):
+            slot = f"favourite:{key(words[: match[1].count(' ') + 1])}"
+            yield about(subject, Kind.FAVOURITE, slot, f"{whose} {match[1]} is {turned(value)}", key(value))
     elif match := re.match(r"pronouns are (\w+) , (\w+)", plain):
         yield about(subject, Kind.IDENTITY, "pronouns", f"{whose} pronouns are {match[1]}/{match[2]}", match[1])
     elif match := re.match(rf"(least )?{_FAVOURITE}((?: [\w-]+){{1,4}}?){_EVER} {_IS} ", plain):
@@ -95,7 +99,9 @@ def _title(words: Words, start: int) -> Words:
         end += 1
     value = words[start:end]
     plain = joined(value)
-    if re.search(r"\b(?:you|your|this|that|it|one|not|me)\b", plain) and not any(each.capital for each in value):
+    if re.search(r"\b(?:you|your|this|that|it|one|not|me|\w+thing)\b", plain) and not any(
+        each.capital for each in value
+    ):
         return ()
     first = at(value, 0)
     passing = first.parts[0] in "av" and first.form in ("ed", "ing") and not first.capital
@@ -129,6 +135,9 @@ def _favourite(subject: Subject, sort: str, value: Words, *, least: bool = False
 def reversed_claim(words: Words) -> tuple[list[Statement], Being | None]:
     """ "Autumn is my favourite season", "Anna is my sister"."""
     plain = joined(words)
+    if (home := re.match(r"home is (?:in )?", plain)) and (town := objects.place(words, home[0].count(" "))):
+        text = f"you live in {turned(words[home[0].count(' ') : town.end])}"
+        return [about(USER, Kind.HOME, f"{HOME.name}:{town.key}", text, ends=HOME.ends)], None
     match = re.match(r"((?:\S+ ){1,7}?)(?:is|are|has always been) (?:(?:\w+ly|still|by far) )?my ", plain)
     if not match or words[0].text in listed("pronouns", "connectives") | {"this", "that", "these", "those", "your"}:
         return [], None
@@ -140,7 +149,7 @@ def reversed_claim(words: Words) -> tuple[list[Statement], Being | None]:
             return list(_favourite(USER, favourite[1], value)), None
         if phrase_end(value, 0) == len(value) and key(value):
             return [about(USER, Kind.LIKE, f"taste:{key(value)}", f"you love {turned(value)}", "like")], None
-    if re.match(r"(?:\w+ )?(?:hobby|passion)\b", rest) and (liked := objects.taste(value, 0)):
+    if re.match(r"(?:\w+ )?(?:hobby|passion)\b", rest) and (liked := pursuits.taste(value, 0)):
         return [about(USER, Kind.HOBBY, f"hobby:{liked.key}", f"you enjoy {turned(value)}")], None
     if re.match(r"(?:(?:first|native) language|mother tongue)", rest) and value[0].text in listed("languages"):
         return [about(USER, Kind.LANGUAGE, f"language:{value[0].text}", turned(words[: len(value) + 4]))], None
@@ -172,21 +181,25 @@ def introduced(said: Predicate, *, greeted: bool) -> Iterator[Statement]:
         return
     first, end = names[0][0], start + len(names[0])
     if match[0] != "be":
-        if could_name_someone(first):
+        if could_name_someone(first) and first.text.isalpha():
             yield own_name(names[0], "You go by")
         return
     stands = at(said.words, end).text in {".", ",", "and", "by", "from", "nice"} | listed("fillers")
     known = is_known_name(first.text) and first.form in ("", "s")
     if first.capital:
-        sure = first.parts[0] in "n?" or known
+        sure = (first.parts[0] in "n?" or known) and not (first.typed.isupper() and len(first.typed) > 2)
     else:
-        sure = first.parts == "?" and (known or greeted) or (greeted and known and "a" not in first.parts)
+        sure = (
+            first.parts == "?"
+            and (known or greeted or len(names[0]) > 1)
+            or (greeted and known and "a" not in first.parts)
+        )
     stretched = re.search(r"(.)\1\1|(?:ed|ing|ish|ly)$", first.text) and not known
     if stands and sure and could_name_someone(first) and not stretched and first.text not in _NOT_NAMES:
         yield own_name(names[0])
 
 
-def addressed(words: Words) -> Iterator[Statement]:
+def addressed(words: Words, *, greeted: bool, opening: bool) -> Iterator[Statement]:
     """ "Call me Sam", "everyone calls me Sam", "name's Sam", "Sam here"."""
     plain = joined(words)
     calling = (
@@ -200,6 +213,11 @@ def addressed(words: Words) -> Iterator[Statement]:
     elif match := re.match(r"(?:the )?name is ", plain):
         if words[0].text == "name" or at(words, 3).capital:
             yield from owned(USER, words[words[0].text == "the" :])
+    elif match := re.match(r"(?:it|this) is (?:me , )?(?=\S+(?: , by the way| btw| again| here|$))", plain):
+        name = words[_index(plain, match.end() - 1)]
+        told = greeted and opening and (name.capital or is_known_name(name.text)) and name.parts == "?"
+        if told and could_name_someone(name) and not is_known_place(name.text):
+            yield own_name([name])
     elif at(words, 1).text == "here" and at(words, 2).parts == "f" and not at(words, 2).finite:
-        if words[0].parts == "?" and is_known_name(words[0].text):
+        if words[0].parts == "?" and is_known_name(words[0].text) and could_name_someone(words[0]):
             yield own_name(words[:1])

@@ -120,7 +120,9 @@ def _reads_as_name(each: Word, after: Word, *, pet: bool) -> bool:
         return could_name_someone(each)
     verb_follows = after.finite or after.text in listed("adverbs") or (after.form == "s" and "v" in after.parts)
     if each.parts == "?":
-        return could_name_someone(each) and (is_known_name(each.text) or not each.text.endswith(("ly", "ed", "ing")))
+        return could_name_someone(each) and (
+            is_known_name(each.text) or ((verb_follows or pet) and not each.text.endswith(("ly", "ed", "ing")))
+        )
     if pet and each.parts[0] == "n" and each.form in ("", "s") and each.base not in _COMPOUND_HEADS:
         return verb_follows and not ("v" in each.parts and each.form == "s")
     return verb_follows and each.form == "" and "r" not in each.parts[:1] and could_name_someone(each)

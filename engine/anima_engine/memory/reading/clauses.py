@@ -16,7 +16,7 @@ _WEAK_SUBJECTS = wordset("it that there this you everyone everything nobody peop
 _POSSESSIVES = wordset("my our his her their")
 _JOINERS = wordset(", and but so because though although then plus or since while")
 _QUESTION_WORDS = wordset("what where when who why how which whose")
-_OPENERS = wordset("well also now no actually honestly right man sadly unfortunately basically obviously")
+_OPENERS = wordset("well also now no actually honestly right sadly unfortunately basically obviously")
 _CONDITIONS = wordset("if unless whether suppose supposing imagine hypothetically")
 _BINDERS = wordset("when whenever until once before after maybe perhaps hopefully like not than as someday")
 _RETRACTION = re.compile(
@@ -27,11 +27,12 @@ _MAKE_BELIEVE = re.compile(
     r"\b(?:role-? ?play|(?:let us|to|you|we) (?:pretend|imagine|say(?= i\b))|(?:^|(?<=[.,] ))(?:pretend|imagine)"
     r"|in (?:my|this|the|our) (?:dream|story|novel|game|campaign|script|fantasy|next life)|my character"
     r"|in (?:another|a parallel|an ideal|a perfect) |(?:dream|nightmare) (?:last night|where|that)|two truths"
-    r"|repeat after|translate|proofread|rewrite this|lyrics? (?:go|goes|are|is)\b|(?:song|poem|line) goes)"
+    r"|repeat after|(?:^|(?<=[.,] ))write (?:me )?an? |translate|proofread|rewrite this|lyrics? (?:go|goes|are|is)\b|(?:song|poem|line) goes)"
 )
 _OWN_SAYING = re.compile(
     r"\b(?:i (?:(?:have|had|ever|already|just|never|should|must|will|might|can|forgot to|have to|not|did|do) )*"
-    r"(?:tell you|told you|say|said)|tell you what|needless to say|safe to say)$"
+    r"(?:tell you|told you|say|said)|(?:happy|proud|glad|sad|sorry|pleased) to (?:say|tell you)|"
+    r"tell you what|needless to say|safe to say)$"
 )
 _STILL_CLAIMED = re.compile(r"\b(?:did i|have i|did you know|you know|guess (?:what|who)|you remember)\b")
 
@@ -98,7 +99,12 @@ def _cut(sentence: Words, number: int) -> list[Clause]:
                 last = current.words.pop().text
                 link = link if link in _JOINERS - {","} else last
             found.append(Clause([each], link, number))
-        elif current.words or each.text not in skipped or (each.text == "no" and at(sentence, index + 1).parts != "f"):
+        elif (
+            current.words
+            or each.text not in skipped
+            or each.capital
+            or (each.text == "no" and at(sentence, index + 1).parts != "f")
+        ):
             current.words.append(each)
     return [clause for clause in found if clause.words]
 
@@ -107,23 +113,25 @@ def _opens(sentence: Words, index: int, so_far: Words) -> bool:
     """Whether a new clause starts at this word."""
     each, previous, following = sentence[index], so_far[-1], at(sentence, index + 1)
     joined_on = previous.text in _JOINERS or previous.text in listed("fillers")
-    if previous.text == "and" and _is_joint_subject(so_far, each):
+    if previous.text == "and" and (_is_joint_subject(so_far, each) or at(so_far, len(so_far) - 2).text == "born"):
         return False
     if each.text in _SUBJECTS:
         return not (previous.text in listed("auxiliaries") and _asks(so_far))
     if each.text in _WEAK_SUBJECTS:
-        return following.finite or (joined_on and following.text in listed("adverbs"))
+        third_person = following.form == "s" and "v" in following.parts and each.text == "it"
+        return following.finite or third_person or (joined_on and following.text in listed("adverbs"))
     if each.text in _CONDITIONS or each.text in _QUESTION_WORDS:
         return True
     if each.text in listed("auxiliaries") and following.text in ("you", "i") and previous.text not in _SUBJECTS:
         return joined_on or (following.text == "you" and not _asks(so_far))
     if each.text in _POSSESSIVES or (each.text == "the" and joined_on):
-        if previous.text in listed("prepositions", "auxiliaries") and previous.text != "like":
+        if (
+            previous.text in listed("prepositions", "auxiliaries") and previous.text != "like"
+        ) or following.parts == "f":
             return False
-        return _verb_follows(sentence, phrase_end(sentence, index)) and not _asks(so_far[:2] * (not joined_on))
-    if not joined_on or not any(word.finite or word.form == "ing" for word in so_far) and len(so_far) < 2:
-        return False
-    return _lacks_subject(sentence, index, so_far)
+        inside_question = not joined_on and _asks(so_far) and not _STILL_CLAIMED.search(joined(so_far))
+        return _verb_follows(sentence, phrase_end(sentence, index + 1)) and not inside_question
+    return joined_on and _lacks_subject(sentence, index, so_far)
 
 
 def _is_joint_subject(so_far: Words, second: Word) -> bool:
@@ -162,7 +170,7 @@ def _lacks_subject(sentence: Words, index: int, so_far: Words) -> bool:
     leads_on = (
         following.text in listed("prepositions", "determiners", "languages", "pronouns") or following.parts == "#"
     )
-    if each.base in ("work", "study", "love", "hate", "coach"):
+    if each.base in ("work", "study", "love", "hate", "coach", "live"):
         return following.text not in (".", ",", "and")
     return each.parts[0] == "v" and (leads_on or "n" not in each.parts or following.nounish)
 
@@ -208,10 +216,10 @@ def _hedges(words: Words) -> bool:
     """Whether what follows this clause is reported, wished for or supposed: "my mum thinks", "I dreamt that"."""
     if words[-1].text == "like" and at(words, len(words) - 2).text in ("was", "is", "not", "feel", "feels", "all"):
         return True
-    if joined(words[-2:]) in ("not that", "not true", "true that", "as though"):
+    if joined(words[-2:]) in ("not that", "not true", "true that", "as though", "not mean", "mean that", "the reason"):
         return True
     for index in range(len(words) - 1, max(-1, len(words) - 6), -1):
-        if words[index].text in listed("hedging verbs") and at(words, index - 1).text not in ("a", "my", "the", "to"):
+        if words[index].text in listed("hedging verbs") and at(words, index - 1).text not in ("a", "my", "the"):
             rest = words[index + 1 :]
             if any(each.parts not in "f" and not role(each.text) and not each.capital for each in rest[-1:]):
                 return False

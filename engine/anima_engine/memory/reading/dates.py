@@ -194,7 +194,7 @@ _FORMS: tuple[tuple[str, Callable[[re.Match[str], _From], Days | None]], ...] = 
     (rf"(?<!at )(?P<day>{_DAY}) (?:of )?(?P<month>{MONTH})(?! (?:be|have|not)\b)(?: (?:, )?(?P<year>{_YEAR}))?", _month_and_day),
     (rf"(?P<month>{MONTH}) (?:the )?(?P<day>{_DAY})(?![:.]\d| [ap]m)(?: (?:, )?(?P<year>{_YEAR}))?", _month_and_day),
     (r"(?:(?<=on )|(?=\d+[/.]\d+[/.]\d))(\d\d?)[/.](\d\d?)(?:[/.](\d{4}|\d\d))?\b", _numeric),
-    (r"the (\d\d?(?:st|nd|rd|th))(?: of (next|last|this) month|(?= (?:[,.]|at|in|and|so|but|for|to|i|we)\b| ,|$))", _day_of_month),
+    (r"the (\d\d?(?:st|nd|rd|th))(?: of (next|last|this) month|(?= (?:at|in|and|so|but|for|to|i|we)\b| [,.]|$))", _day_of_month),
     (r"day after tomorrow", _from_today(2)),
     (r"(?:day before yesterday|night before last)", _from_today(-2)),
     (r"a week (?:from )?tomorrow", _from_today(8)),

@@ -7,12 +7,14 @@ from anima_engine.memory.reading.beings import mention_at
 from anima_engine.memory.reading.kin import role
 from anima_engine.memory.reading.lexicon import listed, stem, wordset
 from anima_engine.memory.reading.phrases import is_proper, key, phrase_end, starts_time, turned
-from anima_engine.memory.reading.words import Words, at, joined
+from anima_engine.memory.reading.words import Words, at, joined, word
 
 _PRACTITIONERS = wordset("dentist doctor gp vet optician physio therapist specialist dermatologist midwife")
 _ATTENDED = wordset("wedding funeral memorial party concert gig show festival play musical christening game match bbq")
-_NEEDS_DETERMINER = wordset("play show move call visit talk review game match date race test final trial pitch opening")
-_EVERYDAY = wordset("lunch dinner brunch shower class lesson call session course")
+_NEEDS_DETERMINER = wordset(
+    "play show move call visit talk review game match date race test final trial pitch opening 10k 5k"
+)
+_EVERYDAY = wordset("lunch dinner shower class lesson call session course")
 _EMPHASIS = wordset("big huge important new little quick stupid scary long job first second next final-round massive")
 _NOT_FROM_THE_USER = wordset("your his her their this that every each no any")
 # A verb, what the occasion is called, and whether what follows the verb completes the name.
@@ -46,13 +48,27 @@ class Event(NamedTuple):
     owned: bool  # it is named with "my", so it exists whatever the clause goes on to say
 
 
+def one_by_one(words: Words) -> list[Words]:
+    """Split "an exam on Monday and an interview on Friday", so that each has its own day."""
+    for index, each in enumerate(words):
+        if each.text in ("and", ",", "then") and all(map(_is_dated_event, (words[:index], words[index + 1 :]))):
+            return [words[:index], *one_by_one(words[index + 1 :])]
+    return [words]
+
+
+def _is_dated_event(words: Words) -> bool:
+    return any(starts_time(words, index) for index in range(len(words))) and event_in(words) is not None
+
+
 def event_in(words: Words) -> Event | None:
-    nouns = [found for index in range(len(words)) if (found := _by_noun(words, index))]
-    return nouns[0] if nouns else _by_verb(words)
+    nouns = (found for index in range(len(words)) if (found := _by_noun(words, index)))
+    return next(nouns, None) or _by_verb(words)
 
 
 def _is_occasion(words: Words, index: int) -> bool:
     each = at(words, index)
+    if at(words, index + 1 + (at(words, index + 1).text in ("is", "are"))).text == "due":
+        return each.base in listed("projects") or each.base in ("paper", "report", "baby")
     return each.base in listed("occasions") or each.text in listed("occasions") or each.base in _PRACTITIONERS
 
 
@@ -64,7 +80,7 @@ def _by_noun(words: Words, index: int) -> Event | None:
         or (noun.form == "ing" and noun.text not in listed("occasions"))
     ):
         return None
-    if _is_occasion(words, index + 1 + (following.text == "'s")) and not following.finite:
+    if _is_occasion(words, index + 1 + (following.text == "'s")) and following.form not in ("s", "ed"):
         return None
     if following.parts == "n" and not starts_time(words, index + 1) and not following.capital:
         return None  # "my wedding dress"
@@ -85,7 +101,10 @@ def _by_noun(words: Words, index: int) -> Event | None:
     verblike = (
         noun.base in _NEEDS_DETERMINER or noun.parts[0] == "v" or (noun.form == "ing" and before in ("am", "are"))
     )
-    if not determined and (verblike and (start == index or before == "to") and noun.text != "finals"):
+    headline = index == 0 and (following.text in ("tonight", "with", "tomorrow") and noun.parts[0] == "n")
+    if noun.form == "ing" and not determined and following.text in listed("determiners", "pronouns") - {"this"}:
+        return None  # "meeting another"
+    if not (determined or headline) and (verblike and (start == index or before == "to") and noun.text != "finals"):
         return None
     end = index + 1
     if following.text in ("with", "to", "at") and not starts_time(words, end + 1):
@@ -118,6 +137,8 @@ def _by_noun(words: Words, index: int) -> Event | None:
         )
         owner = "" if is_proper(words[start]) and at(words, start + 1).text == "'s" else "the" if theirs else "your"
     shown = [each for each in words[start:end] if each.text not in ("stupid", "scary", "quick", "little", "huge")]
+    if shown[0].text in ("doctors", "dentists", "vets"):
+        shown[:1] = [word(shown[0].base), word("'s")]
     whose = f"{owner.removeprefix('your ').removesuffix(chr(39) + 's')} " if owner.endswith("'s") else ""
     return Event(whose.lower() + key(named), f"{owner} {turned(shown)}".strip(), before in ("my", "our"))
 
@@ -127,7 +148,7 @@ def _describes(words: Words, index: int) -> bool:
     if each.parts == "f" or each.base in listed("times") or each.text in ("got", "get", "having", "taking", "doing"):
         return False
     if each.form == "ing":
-        return at(words, index - 1).text in ("my", "a", "the", "our")
+        return each.text in ("driving", "wedding") or at(words, index - 1).text in ("my", "a", "the", "our")
     return each.capital or each.parts[0] in "na?#" or (each.nounish and at(words, index - 1).text in ("my", "a", "the"))
 
 

@@ -85,10 +85,14 @@ def _read(clause: Clause, following: Clause | None, thread: _Thread) -> Iterator
                 thread.stranger |= each.capital and at(words, index - 1).text in ("with", "met", "dating", "and")
             index += 1
             continue
-        being, index = mention
+        being, start, index = mention[0], index, mention[1]
+        if at(words, start - 1).typed == "(" and at(words, start - 2).capital and not being.name:
+            being = being.named(words[start - 2 : start - 1])
         if not any(each.group == being.group and each.name for each in thread.beings[-1:]) or being.name:
             thread.beings.append(being)
         thread.stranger = False
+        if clause.real and being.plural:
+            yield from household.named_together(being, words, index)
         if clause.real and being.name:
             yield household.naming(being)
         elif clause.real and not clause.question:
@@ -105,24 +109,28 @@ def _claimed(clause: Clause, thread: _Thread, *, open_ended: bool) -> Iterator[S
     words = _without_preamble(clause.words)
     if not words:
         return
-    yield from attributes.addressed(words)
+    yield from attributes.addressed(words, greeted=thread.greeted, opening=clause.sentence < 2 and not thread.beings)
     subject, start = _subject(words, thread)
-    if subject and at(words, start - 1).text in ("my", "'s", *_POSSESSIVE) and start:
+    if subject and at(words, start - 1).text in ("my", "'s", *_POSSESSIVE):
         yield from attributes.owned(subject, words[start:])
         thread.subject = None
         return
+    if joined(words[start : start + 2]) == "will be" and at(words, start + 2).parts == "#":
+        words = [*words[:start], word("turn"), *words[start + 2 :]]
     if subject is None or start == 0:
         statements, being = attributes.reversed_claim(words)
         thread.beings += [being] if being else []
         yield from statements
         yield from _fragment(words, thread) if clause.link in (".", ",") else ()
+    if start == 0 and joined(words[:2]) == "not a":
+        words = [word("am" if subject == USER else "is"), *words]
     if start == 0 and not (
         words[0].finite or words[0].form == "ing" or words[0].parts in "fa" or "v" in words[0].parts
     ):
         subject = None
     if start == 0 and clause.link == "." and not _drops_subject(words):
         subject = None
-    thread.subject = subject
+    thread.subject = USER if re.fullmatch(r"[1-9]\d[mf]", words[0].text) else subject
     said = predicate(subject, words[start:], open_ended=open_ended, elided=start == 0) if subject else None
     if said is None:
         return
@@ -163,7 +171,6 @@ def _drops_subject(words: Words) -> bool:
         "love",
         "hate",
         "allergic",
-        "from",
         "not",
         "never",
         "quit",
@@ -172,7 +179,11 @@ def _drops_subject(words: Words) -> bool:
         return at(words, 1).text == "not" and at(words, 2).text in ("like", "stand")
     if first.text == "have":
         return at(words, 1).parts == "#" or at(words, 1).text in ("been", "got")
-    return first.form in ("ed", "ing") or first.text in shorthand
+    if first.form == "ing" and any(each.finite and each.parts == "f" for each in words):
+        return False  # "living in London is dear"
+    if first.text in ("love", "hate"):
+        return at(words, 1).text != "the" and not at(words, 1).finite and at(words, 1).base != first.text
+    return first.form in ("ed", "ing") or first.text in shorthand or joined(words[:2]) == "originally from"
 
 
 def _subject(words: Words, thread: _Thread) -> tuple[Subject | None, int]:
@@ -215,8 +226,12 @@ def _fragment(words: Words, thread: _Thread) -> Iterator[Statement]:
     elif end and at(words, end).text == "here" and not at(words, end + 1).finite and words[0].parts != "f":
         article = word("an" if words[0].text[0] in "aeiou" else "a")
         yield from _as_if_stated(USER, [article, *words[:end]])
-    elif match := re.fullmatch(r"([1-9]\d)[mf]", words[0].text):
-        yield from _as_if_stated(USER, [word(match[1])])
+    elif match := re.fullmatch(r"(?:([1-9]\d)[mf]|at ([2-9]\d)$).*", joined(words[:3])):
+        yield from _as_if_stated(USER, [word(match[1] or match[2])])
+    elif words[0].text == "currently" and at(words, 1).text in ("unemployed", "single", "pregnant", "retired"):
+        yield from _as_if_stated(USER, words)
+    elif at(words, 1).text == "," and could_name_someone(words[0]) and (mention := mention_at(words, 2)):
+        yield household.naming(mention[0].named(words[:1]))
 
 
 def _further(subject: Subject, words: Words) -> Iterator[Statement]:
@@ -224,7 +239,7 @@ def _further(subject: Subject, words: Words) -> Iterator[Statement]:
     for index, each in enumerate(words):
         following = at(words, index + 1)
         if each.text in (",", "and") and following.text != "and" and not at(words, 1).form:
-            if following.parts == "#" and at(words, 1).parts == "#":
+            if following.parts == "#" and (at(words, 1).parts == "#" or at(words, index - 1).parts == "#"):
                 continue
             if following.parts in "f#" or following.text in listed("diets", "traits") | {"single", "married"}:
                 yield from _as_if_stated(subject, words[index + 1 :])

@@ -6,10 +6,9 @@ from dataclasses import replace
 
 from anima_engine.memory.reading.beings import Being, mention_at, noun_at, with_name
 from anima_engine.memory.reading.kin import role
-from anima_engine.memory.reading.lexicon import listed, wordset
+from anima_engine.memory.reading.lexicon import is_known_name, listed, wordset
 from anima_engine.memory.reading.phrases import could_name_someone, key, phrase_end, starts_time, turned
-from anima_engine.memory.reading.predicates import USER, Predicate, Subject
-from anima_engine.memory.reading.profile import about
+from anima_engine.memory.reading.predicates import USER, Predicate, Subject, about
 from anima_engine.memory.reading.statement import HOLDS, OVER, Kind, Statement
 from anima_engine.memory.reading.words import Word, Words, at
 
@@ -20,7 +19,9 @@ _DEATH = re.compile(
 )
 _PARTING = re.compile(r"(?:broke|broken|split) up|dumped me|left me(?: for|$)|(?:got )?divorced|separated")
 _WORTH_NOTING = wordset("partner sister brother daughter son child grandchild niece nephew housemate")
-_ABSENT = wordset("miss missed late died dead passed funeral lost future imaginary ex used had was were be like")
+_ABSENT = wordset(
+    "miss missed broke split dumped divorced late died dead passed funeral lost future next imaginary ex used had was were be like would"
+)
 
 
 def names_at(words: Words, start: int) -> tuple[list[Words], int]:
@@ -61,10 +62,31 @@ def naming(being: Being, *, correcting: bool = False) -> Statement:
     return replace(found, ends=(*found.ends, f"{being.group}:*:name:*")) if correcting else found
 
 
+def named_together(being: Being, words: Words, end: int) -> list[Statement]:
+    """The names after "my two cats" in "my two cats, Salt and Pepper"."""
+    names, _ = names_at(words, end + (at(words, end).text == ","))
+    sure = len(names) > 1 and all(could_name_someone(name[0]) for name in names)
+    return [naming(being.named(name)) for name in names] if sure else []
+
+
 def implied(being: Being, sentence: Words) -> Iterator[Statement]:
     """What a passing "my wife" tells."""
     gone = being.tag in ("old", "first") or any(each.text in _ABSENT for each in sentence)
-    slang = being.noun in ("bro", "sis", "boy", "girl", "boys", "girls", "baby", "pet", "fish", "bird", "twin")
+    slang = being.noun.split()[-1] in (
+        "bro",
+        "sis",
+        "boy",
+        "girl",
+        "boys",
+        "girls",
+        "baby",
+        "babies",
+        "child",
+        "pet",
+        "fish",
+        "bird",
+        "twin",
+    )
     if (being.role.pet or being.role.key in _WORTH_NOTING) and not (being.of or gone or slang):
         article = "" if being.plural else "an " if being.noun[0] in "aeiou" else "a "
         noun = being.noun if being.tag in ("older", "younger", "twin") else being.noun.split()[-1]
@@ -124,9 +146,22 @@ def _one_had(said: Predicate, start: int) -> tuple[Being, int] | None:
         return None
     being, end = found
     following = at(words, end)
-    if not (article or being.plural or words[start].parts == "#") or following.text == "'s":
+    if (
+        not (article or being.plural or words[start].parts == "#" or words[start].text == "sheep")
+        or following.text == "'s"
+    ):
         return None
-    if being.role.key in ("boss", "doctor", "teacher", "colleague", "neighbour", "friend", "parents", "landlord"):
+    if being.role.key in (
+        "boss",
+        "doctor",
+        "teacher",
+        "colleague",
+        "neighbour",
+        "friend",
+        "parents",
+        "landlord",
+        "family",
+    ):
         return None if following.text not in ("called", "named") else found
     if words[end - 1].base in ("chicken", "fish", "duck", "lab", "mouse", "rat") and following.text in (
         "for",
@@ -175,6 +210,10 @@ def happened(said: Predicate) -> Iterator[Statement]:
     elif being and (called := re.match(r"be (?:called|named)|go by", core)):
         names, _ = names_at(said.words, said.places[called[0].count(" ")] + 1)
         yield from (naming(being.named(name), correcting=said.changed) for name in names)
+    elif being and not being.name and len(said.core) == 2 and said.core[0] == "be":
+        name = said.words[said.places[1]]
+        if name.parts == "?" and could_name_someone(name) and (name.capital or is_known_name(name.text)):
+            yield naming(being.named([name]))
     elif being and being.role.pet and said.core[:2] in (["be", "a"], ["be", "an"]):
         start = said.places[1]
         end = phrase_end(said.words, start)

@@ -26,6 +26,7 @@ stepfather: / stepfather stepdad /
 mother-in-law: mother-in-law mil / /
 father-in-law: / father-in-law fil /
 parents: / / parent folks
+family: / / family
 """
 _ANY_NUMBER = """
 sister: sister sis stepsister half-sister / /

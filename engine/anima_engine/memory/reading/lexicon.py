@@ -5,6 +5,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 _CLOSED_CLASSES = ("determiners", "prepositions", "pronouns", "auxiliaries", "connectives", "fillers", "adverbs")
+_VERBS_FIRST = ("lives", "leaves", "works", "studies")
 _ENDINGS = (
     ("ies", "y", "s"), ("s", "", "s"), ("es", "", "s"),
     ("ied", "y", "ed"), ("ed", "e", "ed"), ("ed", "", "ed"),
@@ -24,6 +25,7 @@ class _Dictionary(NamedTuple):
     irregular: dict[str, tuple[str, str]]
     names: frozenset[str]
     places: frozenset[str]
+    jobs: frozenset[str]
 
 
 def _lines(name: str) -> list[str]:
@@ -56,13 +58,14 @@ def _dictionary() -> _Dictionary:
     }
     places = frozenset(rows.pop("place"))
     names = places.union(rows.pop("name"))
+    jobs = listed("jobs").union(rows.pop("job")) - listed("not jobs")
     tags: dict[str, str] = {}
     for tag, words in rows.items():
         tags.update(dict.fromkeys(words, tag))
     for word in listed("nouns", "jobs", "pastimes", "animals"):
         parts, _, field = tags.get(word, ".artifact").partition(".")
         tags[word] = f"n{parts.replace('n', '')}.{field}"
-    return _Dictionary(tags, irregular, names, places)
+    return _Dictionary(tags, irregular, names, places, jobs)
 
 
 def wordset(words: str) -> frozenset[str]:
@@ -76,6 +79,10 @@ def is_known_name(word: str) -> bool:
 
 def is_known_place(word: str) -> bool:
     return word in _dictionary().places
+
+
+def is_known_job(word: str) -> bool:
+    return word in _dictionary().jobs
 
 
 @lru_cache(maxsize=8192)
@@ -93,21 +100,23 @@ def entry(word: str) -> Entry:
         base_parts, _, base_field = tags.get(base, "").partition(".")
         parts = "".join(part for part in base_parts if part in allowed)
         if parts and form == "s":
-            return Entry(base, parts + own, form, base_field or field)
+            return Entry(base, "vn" if word in _VERBS_FIRST else parts + own, form, base_field or field)
         if parts:
-            return Entry(base, own + parts if own[:1] == "n" else parts + own, form, field)
+            return Entry(base, own + parts if word in listed("nouns", "occasions") else parts + own, form, field)
     return Entry(word, own or "?", "", field)
 
 
 def _bases(word: str) -> list[tuple[str, str, str]]:
     """Each base that the word could be a form of, with that form and the parts of speech that take it."""
-    if word in _dictionary().irregular:
+    if word in _dictionary().irregular and word not in _VERBS_FIRST:
         base, part = _dictionary().irregular[word]
         if part == "n" or word.endswith("s"):
             return [(base, "s", "nv")]
         return [(base, "ing" if word.endswith("ing") else "ed", "v")]
-    if word.endswith(("ss", "eed")) or word in ("news", "singing"):
-        return [("sing", "ing", "v")] if word == "singing" else []
+    if word.endswith(("ss", "eed")) or word == "news":
+        return []
+    if word == "singing":  # not of "singe"
+        return [("sing", "ing", "v")]
     return [
         (word.removesuffix(ending) + restored, form, "nv" if form == "s" else "v")
         for ending, restored, form in _ENDINGS

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 
 from anima_engine.memory.reading.clauses import Clause, clauses
-from anima_engine.memory.reading.dates import AMOUNT, DAY, count, days_in
-from anima_engine.memory.reading.events import event_in
-from anima_engine.memory.reading.hours import clock_time, later, moment, part_of_day
+from anima_engine.memory.reading.dates import AMOUNT, days_in
+from anima_engine.memory.reading.due import AWAY_DAYS, moved_to, over_by
+from anima_engine.memory.reading.events import event_in, one_by_one
+from anima_engine.memory.reading.hours import clock_time
 from anima_engine.memory.reading.lexicon import stem, wordset
 from anima_engine.memory.reading.words import Words, at, joined
 
@@ -37,14 +38,6 @@ class Revision:
 
 
 MAX_OCCASIONS = 8
-USUAL_LENGTH_H = 1.5
-END_OF_WORKING_DAY_H, END_OF_EVENING_H, END_OF_DAY_H = 18, 22, 23.5
-_LENGTHS_H = {
-    "wed": 8, "party": 4, "surgery": 5, "flight": 6, "marathon": 6, "move": 8, "day": 8, "concert": 3, "gig": 3,
-    "date": 3, "dinner": 3, "exam": 3, "funeral": 4, "hike": 6, "festival": 8, "conference": 8, "game": 3, "match": 3,
-}  # fmt: skip
-_IN_THE_EVENING = wordset("party date dinner concert gig show performance recital play musical wed birthday time visit")
-_AWAY_DAYS = {"trip": 3, "holiday": 7, "retreat": 2}
 _HABIT = r"\b(?:every|each|usually|always|often|normally|weekly|daily|(?:mon|tues|wednes|thurs|fri|satur|sun)days)\b"
 _SURELY_AHEAD = rf"\b(?:tomorrow|next|upcoming|in {AMOUNT} (?:day|week|month)s?)\b"
 _ARRANGED = wordset("got booked scheduled invited set planned signed moved rescheduled pushed arranged confirmed asked")
@@ -76,29 +69,34 @@ _UNSURE = (
 
 def planned(text: str, now: datetime, pending: Sequence[Occasion] = ()) -> list[Occasion]:
     """The occasions that a message announces, other than the `pending` ones. `now` is aware, in the user's zone."""
-    parts = clauses(text)
+    parts = [replace(clause, words=list(words)) for clause in clauses(text) for words in _pieces(clause)]
     found: dict[str, Occasion] = {}
+    changed = [each.key for each in revised(text, now, pending)]
     for index, clause in enumerate(parts):
         event = event_in(clause.words)
         if event is None or clause.imagined or not (clause.asserted or event.owned):
             continue
+        if clause.words[0].text in ("it", "this", "that") and at(clause.words, 2).text in ("a", "an"):
+            continue  # "it's a horror show"
         about_it = _with_its_time(parts, index, now)
         plain = " , ".join(joined(each.words) for each in about_it)
-        due = _due(event.key, plain, now)
+        due = over_by(event.key, plain, now)
         if due is None or due <= now or not _is_ahead(clause.words, plain, owned=event.owned):
             continue
         sentence = (joined(each.words) for each in parts[index : index + 3] if each.sentence == clause.sentence)
         if any(re.search(_CANCELLED, each) and not re.search(_MOVED, each) for each in sentence):
             continue
-        if not any(
-            _same(event.key, each.key) and (each.due.date() == due.date() or re.search(_MOVED, plain))
-            for each in pending
-        ):
+        same = (each for each in pending if _same(event.key, each.key))
+        if not any(each.key in changed or each.due.astimezone(now.tzinfo).date() == due.date() for each in same):
             start, end = min(each.words[0].start for each in about_it), max(each.words[-1].end for each in about_it)
             found.setdefault(event.key, Occasion(event.key, event.phrase, due, text[start:end]))
         if len(found) == MAX_OCCASIONS:
             break
     return list(found.values())
+
+
+def _pieces(clause: Clause) -> list[Words]:
+    return one_by_one(clause.words) if clause.asserted else [clause.words]
 
 
 def _with_its_time(parts: Sequence[Clause], index: int, now: datetime) -> list[Clause]:
@@ -135,46 +133,6 @@ def _is_ahead(words: Words, plain: str, *, owned: bool) -> bool:
     return not past or (bool(re.search(_SURELY_AHEAD, plain)) and first.text != "had")
 
 
-def _due(key: str, plain: str, now: datetime, earlier: datetime | None = None) -> datetime | None:
-    """When the occasion will be over. What the words leave open stays as it was `earlier`."""
-    noun = key.split()[-1]
-    length_h = _LENGTHS_H.get(noun, USUAL_LENGTH_H)
-    if soon := re.search(rf"\bin (?:about |like )?(half an|{AMOUNT}) (hour|min)", plain):
-        return later(
-            now, length_h + (0.5 if soon[1] == "half an" else count(soon[1]) / (1 if soon[2] == "hour" else 60))
-        )
-    days = days_in(plain, now, forward=True)
-    evening = noun in _IN_THE_EVENING - {"wed", "visit"} or bool(earlier and earlier.hour > END_OF_WORKING_DAY_H)
-    clock, part = clock_time(plain, evening=evening), part_of_day(plain)
-    if days:
-        day = days.last
-        if days.last - days.first == DAY * 6 and noun not in _IN_THE_EVENING and days.last - DAY * 2 >= now.date():
-            day -= DAY * 2  # a working week ends on Friday
-    elif earlier and (clock is not None or part):
-        day = earlier.date()
-    elif "in the morning" in plain:
-        day = now.date() + DAY * (now.hour >= 5)
-    elif clock is not None or re.search(r"\b(?:later|after work|in the (?:afternoon|evening))\b", plain):
-        day = now.date()
-        clock = (
-            clock + 12 if clock is not None and clock < min(12, now.hour) and "am" not in plain.split()[-1] else clock
-        )
-    else:
-        return None
-    if noun in _AWAY_DAYS and (days is None or days.first == days.last):
-        stay = re.search(rf"\bfor ({AMOUNT}) (day|night|week)", plain)
-        day += DAY * (count(stay[1]) * (7 if stay[2] == "week" else 1) if stay else _AWAY_DAYS[noun])
-        return moment(day, END_OF_WORKING_DAY_H, now)
-    if clock is not None:
-        return moment(day, min(clock + length_h, max(END_OF_DAY_H, clock + 0.25)), now)
-    if part:
-        return moment(day, min(part[1], END_OF_DAY_H if part[0] > 17 else END_OF_EVENING_H), now)
-    if earlier:
-        return moment(day, earlier.hour + earlier.minute / 60, now)
-    end_h = END_OF_EVENING_H if noun in _IN_THE_EVENING else END_OF_WORKING_DAY_H
-    return moment(day, end_h if day > now.date() or now.hour + 3 < end_h else min(now.hour + 4, END_OF_DAY_H), now)
-
-
 def _same(one: str, other: str) -> bool:
     """ "Exam" may be the "maths exam", but the "physics exam" is not."""
     first, second = set(one.split()), set(other.split())
@@ -182,22 +140,22 @@ def _same(one: str, other: str) -> bool:
 
 
 def revised(text: str, now: datetime, pending: Sequence[Occasion]) -> list[Revision]:
-    """What a message changes about the pending occasions, which are given oldest mention first.
-
-    Apply these first, then those of `planned` whose key was not revised.
-    """
+    """What a message changes about the pending occasions, which are given oldest mention first."""
     found: dict[str, Revision] = {}
     spoken_of: Occasion | None = None
+    elsewhere = False  # "it" has come to mean something else
     for clause in clauses(text) if pending else ():
         plain = joined(clause.words)
         named = _named(clause.words, pending)
-        if named or event_in(clause.words):
-            spoken_of = named
-            if named is None:
-                pending = ()  # from here on, "it" is something else
+        if (
+            named
+            or event_in(clause.words)
+            or re.match(r"(?:my|the|our) (?!\w+ (?:called|emailed|rang|said|texted))", plain)
+        ):
+            spoken_of, elsewhere = named, named is None
         if not clause.asserted or re.search(_UNSURE, plain):
             continue
-        occasion = named or _alluded_to(plain, now, pending, spoken_of)
+        occasion = named or (None if elsewhere else _alluded_to(plain, now, pending, spoken_of))
         change = occasion and _change(occasion, plain, now, named=named is not None)
         if occasion and change:
             quote = text[clause.words[0].start : clause.words[-1].end]
@@ -252,7 +210,7 @@ def _change(occasion: Occasion, plain: str, now: datetime, *, named: bool) -> tu
         return None
     moved = re.search(_MOVED, plain)
     restated = named and re.search(r"\b(?:is|are|will be|starts) (?:on|at|next|this|tomorrow|\w+day)\b", plain)
-    if (moved or restated) and (due := _moved_to(occasion.key, plain, now, earlier)):
+    if (moved or restated) and (due := moved_to(occasion.key, plain, now, earlier)):
         return (
             (Change.MOVED, due)
             if due != earlier and (moved or due.date() != earlier.date() or clock_time(plain))
@@ -265,23 +223,5 @@ def _change(occasion: Occasion, plain: str, now: datetime, *, named: bool) -> tu
         rf"{_SURELY_AHEAD}|\b(?:last|previous|mock|practice|prep\w*|for (?:my|the))\b(?! night)", plain
     ):
         return None
-    early = earlier - now > timedelta(days=_AWAY_DAYS.get(occasion.key.split()[-1], 1))
+    early = earlier - now > timedelta(days=AWAY_DAYS.get(occasion.key.split()[-1], 1))
     return None if early and outcome[0] in ("was", "were", "out of", "finished") else (Change.TOLD, None)
-
-
-def _moved_to(key: str, plain: str, now: datetime, earlier: datetime) -> datetime | None:
-    shift = re.search(rf"\b(?:back|forward|up|by|delayed|postponed) (?:by |for )?({AMOUNT}) (hour|day|week)s?\b", plain)
-    if shift:
-        hours = count(shift[1]) * {"hour": 1, "day": 24, "week": 168}[shift[2]]
-        return earlier + timedelta(hours=-hours if re.search(r"\b(?:forward|up)\b", plain) else hours)
-    new = re.split(r"\b(?:instead of|rather than|not)\b", plain)[0]
-    if target := re.search(
-        r"\b(?:moved|moving|resched\w+|pushed|postponed|changed|switched|shifted|from)\b.*?\b((?:to|until|for) .*)", new
-    ):
-        new = target[1]
-    elif target := re.search(r"\b(?:is|are) (?:now|actually) (.*)", new):
-        new = target[1]
-    due = _due(key, new, now, earlier)
-    if due and re.search(r"day\b", new) and not re.search(r"\b(?:next|this|today)\b|\dth", new):
-        due += DAY * 7 * max(0, ((earlier - due).days + 3) // 7)  # the Friday near the old date, not the coming one
-    return due if due and due > now else None

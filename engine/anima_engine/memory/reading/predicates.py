@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from anima_engine.memory.reading.beings import Being
 from anima_engine.memory.reading.lexicon import listed, wordset
 from anima_engine.memory.reading.phrases import turned
+from anima_engine.memory.reading.statement import HOLDS, Kind, Statement
 from anima_engine.memory.reading.words import Words, at, joined
 
 _DOUBTFUL = wordset("maybe perhaps probably almost nearly apparently will would could should might may must")
 _PADDING = wordset(
     "just actually also still currently finally honestly literally basically recently already officially totally "
-    "too now even both all fucking freaking bloody lowkey so"
+    "too now even both all personally fucking freaking bloody lowkey so"
 )
 _PASSING = ("today", "tonight", "rn", "this morning", "this evening", "this afternoon", "for now", "this week")
 _CHANGED = wordset("now nowadays actually moved became started new recently instead switched turned")
@@ -34,6 +35,18 @@ class Subject:
 
 
 USER = Subject()
+
+
+def about(
+    subject: Subject, kind: Kind, slot: str, text: str, value: str = HOLDS, ends: tuple[str, ...] = ()
+) -> Statement:
+    """A statement under its subject's slots. The quote is filled in later, from the clause."""
+    text = text[0].upper() + text[1:]
+    being = subject.being
+    if being is None:
+        return Statement(kind, slot, value, text, "", ends)
+    ended = (*(f"{being.slot}:{pattern}" for pattern in ends), f"{being.group}::exists")
+    return Statement(being.kind, f"{being.slot}:{slot}", value, text, "", ended)
 
 
 @dataclass(slots=True)
@@ -60,12 +73,16 @@ class Predicate:
     def sentence(self, start: int, end: int, item: int | None = None) -> str:
         """The clause up to `start`, then from `item` (one of a list) to `end`."""
         verb = [each for each in self.words[:start] if each.text not in _PADDING and each.text != ","]
+        if at(verb, 0).text in ("do", "does") and not self.negated and self.core[0] != "do" and not self.subject.being:
+            del verb[0]  # "I do love"
         lead, said = self.subject.phrase, turned([*verb, *self.words[start if item is None else item : end]])
         first = at(verb, 0)
         if first.text == "been":
             lead = self.subject.doing("have")
-        elif self.elided and (first.form == "ing" or first.text == "not" or (self.core[0], first.base) in _BARE):
+        elif self.elided and (first.form == "ing" or (self.core[0], first.base) in _BARE):
             lead = self.subject.doing("be")
+        elif first.text in ("born", "raised") or (self.elided and first.text == "diagnosed"):
+            lead = f"{lead} {'was' if self.subject.being else 'were'}"
         elif first.text == "was" and self.subject.being is None:
             said = f"were{said[3:]}"
         ended = self.over and any(each.text == "anymore" for each in self.words[end:])
@@ -106,12 +123,17 @@ def _simplify(found: Predicate) -> None:
     if len(core) < 1:
         return
     second = found.words[found.places[1]] if len(core) > 1 else at((), 0)
-    if core[0] in ("do", "does") and (found.negated or second.base in _STATIVE - {"work"}) and len(core) > 1:
+    if (
+        core[0] in ("do", "does")
+        and (found.negated or (second.finite and not second.form) or second.base in _STATIVE)
+        and len(core) > 1
+    ):
         drop(1)
     elif core[0] in ("have", "has") and (second.text in ("been", "had") or (second.form == "ed" and second.finite)):
         found.perfect = True
         drop(1)
-        if second.text in ("got", "had") or second.base in _STATIVE:
+        lasting = any(each.text in ("for", "since", "always", "never", "life") for each in found.words)
+        if second.text == "got" or (lasting and (second.text == "had" or second.base in _STATIVE)):
             core[0] = second.base if second.text not in ("got", "had") else "have"
     first = found.words[found.places[0]]
     if first.text in ("am", "is", "are", "been"):

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from anima_engine.memory.reading.beings import mention_at
 from anima_engine.memory.reading.clauses import Clause, clauses
 from anima_engine.memory.reading.kin import role
-from anima_engine.memory.reading.lexicon import is_known_place, listed, stem, wordset
+from anima_engine.memory.reading.lexicon import is_known_job, is_known_place, listed, stem, wordset
 from anima_engine.memory.reading.phrases import head, is_proper, key, phrase_end, starts_time, turned
-from anima_engine.memory.reading.words import Word, Words, at, joined, word
+from anima_engine.memory.reading.words import Word, Words, at, joined
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,8 +19,9 @@ class Topic:
 
 
 MAX_CLAUSES = 60
+MAX_TOPIC_WORDS = 4
 WORTH_A_TOPIC = 3
-_CONCRETE_FIELDS = wordset("artifact food animal plant object event phenomenon")
+_CONCRETE_FIELDS = wordset("artifact food animal plant object event phenomenon top")
 _ABSTRACT_FIELDS = wordset("act cognition communication group location possession state process substance")
 _DWELT_ON = re.compile(
     r"(?:about|(?<!fall )into|(?:love|like|enjoy|hate|miss|adore|stud|learn|start|build|writ|read|watch|plant|grow|bak|paint"
@@ -33,8 +34,16 @@ _SAME_TOPIC = {
     "finance": "money", "workout": "gym", "exercise": "gym", "bike": "cycle", "sketchbook": "sketch",
 }  # fmt: skip
 _BROAD = wordset("food music game film class lesson project club test hole change system show book story series trip")
-_PADDING = wordset(
-    "stupid damn fucking bloody whole entire little own other same good great nice bad big huge really very"
+_WITH_THE = wordset("job election war economy rent mortgage budget gym garden allotment divorce")
+_FORMS_OF_ADDRESS = wordset("bro boy girl friend mate buddy baby babies child pal")
+_CLASSIFYING = wordset(
+    "new old black driving social mental medical dental true classical quantum electric video half ancient artificial "
+    "short eating board chronic sourdough spicy final"
+)
+_ALSO_OTHER_THINGS = wordset(
+    "play show move call visit talk review game match date class session doctor final course court result hearing "
+    "opening defense defence lesson launch pitch trial race camp operation procedure speech 10k 5k add pool bridge "
+    "disorder disease syndrome lunch dinner shower canal performance"
 )
 
 
@@ -63,8 +72,15 @@ def _candidates(clause: Clause) -> Iterator[tuple[float, Topic]]:
                 yield 4.5, pastime
             index += 1
             continue
+        if re.match(
+            r"(?:not|to) sleep\b|not (?:been )?sleeping|(?:barely|hardly) slept", joined(words[index : index + 3])
+        ):
+            troubled = each.text != "to" or previous.base in ("struggle", "unable")
+            yield 3.5 * (troubled and not to_companion), Topic("sleep", "your sleep")
         end = index if is_verb or each.form == "ing" and each.parts[0] != "n" else phrase_end(words, index)
-        if end > index and previous.text not in ("your", "no", "any", "every"):
+        if end == index + 2 and each.text == "a" and (outing := _pastime(words, index + 1, is_verb=False)):
+            yield 4.5, outing
+        elif end > index and previous.text not in ("your", "no", "any", "every"):
             dwelt_on = bool(_DWELT_ON.search(joined(words[max(0, index - 3) : index])))
             if not to_companion or each.text in ("my", "our") or previous.text in ("about", "explain"):
                 yield from _weighed(words, index, end, dwelt_on=dwelt_on)
@@ -97,15 +113,16 @@ def _pastime(words: Words, index: int, *, is_verb: bool) -> Topic | None:
     plain = each.base not in wordset(
         "run row lift box code game read write fence bowl collect draw camp fish bike dive"
     )
+    if each.form == "ing" and following.text == "about":
+        return None
     if each.form == "ing":
         fits = (stands or following.finite or (plain and following.text in ("a", "the"))) and following.text != "on"
         fits = fits and previous.text not in ("my", "a", "the", "for") and (plain or previous.text not in ("is", "are"))
     elif joined(words[max(0, index - 2) : index]) == "for a":
         fits = each.base in ("run", "swim", "hike", "jog")
     else:
-        fits = (
-            is_verb and plain and stands and previous.text in ("i", "we", "to") and each.base not in ("cook", "travel")
-        )
+        done = is_verb and previous.text in ("i", "we", "to") and each.base not in ("cook", "travel")
+        fits = done and ((plain and stands) or each.base in ("sketch", "knit", "crochet", "sew", "meditate"))
     if not fits:
         return None
     doubled = each.base + each.base[-1] * (each.base in ("run", "jog", "swim", "knit"))
@@ -114,70 +131,90 @@ def _pastime(words: Words, index: int, *, is_verb: bool) -> Topic | None:
 
 
 def _weighed(words: Words, start: int, end: int, *, dwelt_on: bool) -> Iterator[tuple[float, Topic]]:
-    phrase, opener, previous = words[start:end], words[start].text, at(words, start - 1)
-    if starts_time(words, start) or phrase[-1].text == "'s":
+    phrase, previous = words[start:end], at(words, start - 1)
+    noun, opener = head(phrase), phrase[0].text
+    if starts_time(words, start) or phrase[-1].text == "'s" or any(each.base.startswith("favo") for each in phrase):
         return
-    mention = mention_at(words, start)
-    if mention and mention[1] >= end:
+    if (mention := mention_at(words, start)) and mention[1] >= end:
         being = mention[0]
-        if being.noun not in ("bro", "boy", "girl", "friend", "mate", "buddy") or being.name or at(words, end).finite:
-            yield 3.2 + dwelt_on, Topic(f"{being.of}{being.role.key}", being.called if being.role.pet else being.phrase)
+        if being.noun not in _FORMS_OF_ADDRESS or being.name:
+            phrase_for = being.called if being.role.pet or being.role.key == "friend" else being.phrase
+            yield 3.2 + dwelt_on, Topic(f"{being.of}{being.role.key}", phrase_for)
         return
-    noun, mine = head(phrase), opener in ("my", "our")
-    named = [
-        each
-        for each in phrase
-        if each.parts != "#" and each.text not in _PADDING and (each.parts != "f" or each.text == "'s")
-    ]
-    if not named or named[-1] is not noun or noun.base in listed("vague", "times", "everyday") and not noun.capital:
+    if is_known_job(noun.base) and previous.text in ("am", "as") and opener in ("a", "an"):
+        yield WORTH_A_TOPIC, Topic("work", "your work")
         return
-    if at(words, end).text == "of" and not noun.capital and noun.base not in listed("occasions"):
+    named = _essentials(phrase)
+    if not named or named[-1] is not noun or len(named) > MAX_TOPIC_WORDS:
         return
-    weight = _weight(noun, named, determined=phrase[0].parts == "f", mine=mine, previous=previous)
-    if weight <= 0:
+    empty = noun.base in listed("vague", "times", "everyday") and not (
+        len(named) > 1 and noun.base in ("story", "change")
+    )
+    if not noun.capital and (empty or at(words, end).text == "of"):
         return
-    if noun.capital and at(words, end).text == "of":
-        named += words[end : phrase_end(words, end + 1)]
-    owned_by_name = is_proper(named[0]) and at(named, 1).text == "'s"
-    article = "your" if mine else "the" if phrase[0].parts == "f" and opener != "some" and not owned_by_name else ""
-    counted = noun.base in listed("occasions", "possessions") and noun.base not in listed("subjects", "pastimes")
-    if (
-        not article
-        and not owned_by_name
-        and not noun.capital
-        and (counted or previous.text in ("this", "that", "his", "her"))
-    ):
-        article = "the"
-    yield weight + dwelt_on * 1.5, Topic(_key(named, noun), f"{article} {turned(named)}".strip())
-
-
-def _weight(noun: Word, named: Words, *, determined: bool, mine: bool, previous: Word) -> float:
-    compound = len(named) > 1 and named[-2].parts[0] in "n?f"
-    if noun.base in listed("occasions") or noun.text in listed("occasions"):
-        if noun.base in wordset("play show move call visit talk review game match date class session doctor final"):
-            return 4 if compound or mine else 2 * determined
-        return 5 if determined or compound or noun.parts[0] == "n" else 0
-    if noun.text in listed("subjects") or noun.base in listed("pastimes", "conditions") - {"add", "pool", "bridge"}:
-        if noun.text in ("work", "sleep", "space", "money", "nature", "history") and determined and not mine:
-            return 0
-        return (
-            3.5
-            if previous.text not in ("at", "from", "after", "before", "to", "some")
-            else 3 - (noun.text == "sleep") * 3
-        )
-    if noun.text in listed("languages") and not determined:
-        return 2
+    mine, determined = opener in ("my", "our"), phrase[0].parts == "f" or previous.text in ("this", "that")
     if is_proper(noun):
-        placed = is_known_place(noun.text) or previous.text in ("to", "in")
-        return 3 if placed or (noun.capital and previous.text not in (",", ".", "am", "is", "me")) else 0
-    if noun.parts[0] != "n" or role(noun.text) and not role(noun.text).pet:  # type: ignore[union-attr]
+        weight = _weight_of_name(named, previous, dwelt_on=dwelt_on)
+        named += words[end : phrase_end(words, end + 1)] if at(words, end).text == "of" else []
+    else:
+        lived = mine or words[0].text in ("i", "we", "my", "just", "been") or words[0].form == "ed"
+        weight = _weight(named, previous, determined=determined, mine=mine, lived=lived)
+    counted = noun.base in listed("occasions", "possessions") and noun.base not in listed("subjects", "pastimes")
+    article = "your" if mine else "the" if (determined and opener != "some") or (counted and not noun.form) else ""
+    if (is_proper(named[0]) and at(named, 1).text == "'s") or (is_proper(noun) and opener not in ("the", "my")):
+        article = ""
+    leads = start == 0 and at(words, end).finite and weight >= WORTH_A_TOPIC
+    if weight and not (start == 0 and noun.text == "sleep" and not leads):
+        yield weight + dwelt_on * 1.5 + leads * 1.5, Topic(_key(named, noun), f"{article} {turned(named)}".strip())
+
+
+def _essentials(phrase: Words) -> list[Word]:
+    """The noun with what says which one it is, and without what says how it was: "awful job interview"."""
+    named: list[Word] = []
+    for each in reversed(phrase):
+        classifying = each.text in _CLASSIFYING or each.text in listed("languages", "nationalities")
+        noun = each.parts[0] == "n" or (each.parts == "?" and (not named or is_proper(each)))
+        if not (noun or classifying or each.capital or each.text == "'s" or (not named and each.nounish)):
+            break
+        named.insert(0, each)
+    return named[1:] if named and named[0].text == "'s" else named
+
+
+def _weight_of_name(named: Words, previous: Word, *, dwelt_on: bool) -> float:
+    name = named[-1]
+    if name.typed.isupper() or not all(is_proper(each) or each.text in _CLASSIFYING for each in named):
+        return 0
+    if previous.text in ("to", "in", "from") and (is_known_place(name.text) or len(named) > 1):
+        return WORTH_A_TOPIC
+    return 2 if dwelt_on or previous.base in ("visit", "play") else 0
+
+
+def _weight(named: Words, previous: Word, *, determined: bool, mine: bool, lived: bool) -> float:
+    """`lived` is whether the clause is about the user's own doings."""
+    noun, compound = named[-1], len(named) > 1 and named[-2].text not in ("new", "old")
+    if noun.base in listed("occasions") or noun.text in listed("occasions"):
+        if noun.base in _ALSO_OTHER_THINGS:
+            return 4 if mine or (compound and lived) else 2 * (determined and lived)
+        if noun.base not in listed("subjects"):
+            return 5 if determined or compound or (noun.parts[0] == "n" and noun.form in ("", "s")) else 0
+    if noun.text in listed("subjects") or noun.base in listed("pastimes", "conditions") - _ALSO_OTHER_THINGS:
+        if not (mine or compound) and determined != (noun.text in _WITH_THE):
+            return 3 * (noun.base in listed("pastimes", "possessions"))
+        in_passing = previous.text in ("at", "from", "after", "before", "to", "some", "of", "more", "much")
+        return 3.5 if not in_passing else 3 * (noun.text not in ("sleep", "space", "money", "nature", "exercise"))
+    if noun.text in listed("languages"):
+        return 0 if determined else 2
+    if noun.parts[0] != "n" or noun.field == "person":
         return 0
     if noun.base in listed("possessions", "projects"):
-        return 3.5 if mine else 2 + compound
+        return 3.5 if mine else 2 + (compound or previous.text == "at") * lived
+    uncounted = noun.field in ("food", "top", "substance", "cognition") or noun.form == "s" or compound
+    if not (determined or uncounted):
+        return 0
     if noun.field in _CONCRETE_FIELDS:
-        return 1.5 + 1.5 * (mine or compound)
+        return 1.5 + 1.5 * (mine or (compound and lived))
     if noun.field in _ABSTRACT_FIELDS:
-        return 1.5 + 1.5 * (mine and compound) if compound or not determined or mine else 0
+        return 1.5 + 1.5 * (mine and compound) if compound or mine or not determined else 0
     return 0
 
 
@@ -185,5 +222,6 @@ def _key(named: Words, noun: Word) -> str:
     """The noun alone, so that "the wedding" finds "your sister's wedding", unless it says too little alone."""
     if noun.capital or (stem(noun.text) in _BROAD and len(named) > 1 and named[-2].text not in ("new", "'s")):
         return key(named if noun.capital else named[-2:])
-    alone = key([word(noun.text)])
+    kin = role(noun.text)
+    alone = kin.key if kin else key([noun])
     return _SAME_TOPIC.get(alone, alone)

@@ -125,6 +125,8 @@ def _add(words: list[Word], typed: str, start: int, end: int) -> None:
         words[-1] = word(pair, previous.start, end, f"{previous.typed.lower()} {text}")
     elif text == "law" and previous.text == "in" and role(f"{at(words, len(words) - 2).text}-in-law"):
         words[-2:] = [word(f"{words[-2].text}-in-law", words[-2].start, end)]
+    elif text == "home" and joined(words[-2:]) == "stay at" and at(words, len(words) - 3).text == "a":
+        words[-2:] = [word("stay-at-home", words[-2].start, end)]
     elif text in _SPELLINGS:
         words += [word(part, start, end) for part in _SPELLINGS[text]]
     elif "'" in text and (clitic := next((c for c in _CLITICS if text.endswith(c) and text != c), None)):
@@ -187,6 +189,8 @@ def _lacks_apostrophe(words: Words, index: int) -> bool:
 
 def _apostrophe_s(owner: Word, words: Words, index: int) -> str:
     following, after = at(words, index + 1), at(words, index + 2)
+    if following.text in ("off", "been") and owner.base in listed("occasions"):
+        return "is" if following.text == "off" else "has"
     if following.text in _AFTER_HAS or (following.text in listed("adverbs") and after.text in _AFTER_HAS):
         return "has"
     if owner.text in _NEVER_OWNERS or owner.text in ("name", "birthday"):
@@ -194,7 +198,11 @@ def _apostrophe_s(owner: Word, words: Words, index: int) -> str:
     if following.text in (".", "?", ",") or following.text in listed("connectives", "times") or owner.base == "doctor":
         return "'s"
     if following.parts in "f#" or following.text in ("called", "named"):
-        is_verb = role(owner.text) or "my" in (at(words, index - 2).text, at(words, index - 3).text)
+        is_verb = (
+            role(owner.text)
+            or owner.base in listed("occasions")
+            or "my" in (at(words, index - 2).text, at(words, index - 3).text)
+        )
         visited = at(words, index - 3).text in ("at", "to") or following.text in listed("auxiliaries")
         return "is" if is_verb and not visited else "'s"
     if following.parts[0] == "n" or following.capital or following.base in _OWNED_BY_HABIT:
