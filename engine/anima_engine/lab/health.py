@@ -13,7 +13,7 @@ from anima_engine.mind.beliefs import BeliefShaken
 from anima_engine.mind.narrative import ChapterOpened
 from anima_engine.mind.noticing import ChangeNoticed
 from anima_engine.speech.plan import Intent
-from anima_engine.speech.sentences import opener
+from anima_engine.speech.words import opener
 from anima_engine.status import Status
 
 SAMPLE_MINUTES = 10

@@ -39,6 +39,7 @@ FADES_AFTER_S = 6 * DAY
 THREAD_FADES_AFTER_S = 21 * DAY
 RIPENS_AFTER_S = 2 * HOUR
 ASK_AGAIN_AFTER_S = 4 * DAY
+ASKING_RELIEF = 0.5
 CURIOSITY_HALF_LIFE_S = 30 * MINUTE
 
 
@@ -138,6 +139,7 @@ def hear_self(draft: Draft, echo: Echo) -> None:
     question = draft.state.questions.get(echo.plan.topic or 0)
     if question and echo.plan.intent in (Intent.ASK, Intent.REACH_OUT):
         draft.m.asked_topic = question.topic
+        draft.m.curiosity *= 1 - ASKING_RELIEF
         if echo.plan.intent is Intent.REACH_OUT:
             draft.emit(QuestionRefined(replace(question, written_s=draft.now_s)))
 

@@ -61,7 +61,7 @@ def learn(weights: Values, features: Values, error: Values, rate: float) -> None
 
 @kernel
 def surprise_of(error: float, usual_error: float) -> float:
-    return CEILING * squash(0.5 * max(0.0, error / max(usual_error, 1e-6) - 0.7))
+    return CEILING * squash(0.5 * max(0.0, error / max(usual_error, 1e-6) - 1.0))
 
 
 @kernel
@@ -81,7 +81,7 @@ def tick(m: Mind, dt: float) -> None:
     error = core.activity(forecast_error(m.forward_weights, core.drive(m.core_before, m.phases), m.core_targets))
     for i in range(WATCHED_UNITS):
         m.core_before[i] = m.core[i]
-    m.surprise = relax(m.surprise, surprise_of(error, m.usual_error), SURPRISE_HALF_LIFE_S, dt)
+    m.surprise = max(surprise_of(error, m.usual_error), relax(m.surprise, 0.0, SURPRISE_HALF_LIFE_S, dt))
     m.usual_error = relax(m.usual_error, error, USUAL_ERROR_HALF_LIFE_S, dt)
     if m.night_due:
         rehearse(m)

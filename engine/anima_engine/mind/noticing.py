@@ -16,7 +16,7 @@ from anima_engine.mind.dynamics import (
     ramp,
     toward,
 )
-from anima_engine.mind.fields import Level, Number
+from anima_engine.mind.fields import Level, Number, Vector
 from anima_engine.mind.prediction import arrival_surprisal
 from anima_engine.mind.turn import Percept
 from anima_engine.speech.plan import Reason
@@ -51,6 +51,8 @@ class Fields:
     """Of the day's least surprising arrival: an extra conversation at an odd hour is no change of habit."""
     day_hours_late = Number()
     days_known = Number()
+    usual_hours = Vector(24, at_birth=1 / 24)
+    """The rhythm's hours, trailing by days, so that a new habit does not explain itself away."""
     usual_tone = Number()
     usual_tone_variance = Number(0.04)
     evidence_lower = Number()
@@ -77,8 +79,8 @@ def perceive(draft: Draft, percept: Percept) -> None:
     m.day_tone_sum += percept.raw.valence * percept.raw.confidence
     m.day_messages += 1
     if percept.opens_conversation:
-        m.day_arrival_surprisal = min(m.day_arrival_surprisal, arrival_surprisal(m))
-        m.day_hours_late = (m.hour - int(m.hours.argmax()) + 12) % 24 - 12
+        m.day_arrival_surprisal = min(m.day_arrival_surprisal, arrival_surprisal(m.usual_hours, m.hour))
+        m.day_hours_late = (m.hour - int(m.usual_hours.argmax()) + 12) % 24 - 12
 
 
 def night(draft: Draft) -> None:
@@ -93,6 +95,7 @@ def night(draft: Draft) -> None:
     if m.days_known > 1:
         m.usual_tone_variance = toward(m.usual_tone_variance, (tone - m.usual_tone) ** 2, rate)
     m.usual_tone = toward(m.usual_tone, tone, rate)
+    m.usual_hours[:] += (m.hours - m.usual_hours) * (1.0 if m.days_known <= SETTLING_DAYS else USUAL_LEARNING_RATE)
     m.day_tone_sum = m.day_messages = 0.0
     m.day_arrival_surprisal = MOST_HOUR_EVIDENCE
     evidence = m.evidence_hours + max(m.evidence_lower, m.evidence_brighter)

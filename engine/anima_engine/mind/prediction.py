@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+from anima_engine.log.layout import Values
 from anima_engine.mind import free_energy as terms
 from anima_engine.mind.dynamics import (
     CEILING,
@@ -52,9 +53,9 @@ def expected_tone(m: Mind) -> float:
     return clamp(m.tone_weight * m.tone_belief + m.expected_shift, -1.0, 1.0)
 
 
-def arrival_surprisal(m: Mind) -> float:
+def arrival_surprisal(hours: Values, hour: float) -> float:
     """In nats, against a user who might come at any hour."""
-    return -math.log(max(24 * float(m.hours[int(m.hour)]), 1e-3))
+    return -math.log(max(24 * float(hours[int(hour)]), 1e-3))
 
 
 @kernel
@@ -69,7 +70,7 @@ def perceive(draft: Draft, percept: Percept) -> None:
     observed, weight, prior = percept.tone - m.expected_shift, m.tone_weight, m.tone_belief
     precision = clamp(1 / m.tone_variance, *PRECISION_RANGE) * (1 + m.prior_narrowing) * percept.raw.confidence
     error = terms.prediction_error(observed, weight, prior)
-    late = ARRIVAL_WEIGHT * max(0.0, arrival_surprisal(m)) * percept.opens_conversation
+    late = ARRIVAL_WEIGHT * max(0.0, arrival_surprisal(m.hours, m.hour)) * percept.opens_conversation
     percept.surprise = 1 - math.exp(-0.5 * terms.inaccuracy(error, precision) - late)
 
     belief, step = prior, 0.8 / (PRIOR_PRECISION + precision * weight**2)
