@@ -1,0 +1,110 @@
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sqlalchemy import delete, select, update
+
+from anima_engine.lab.scenarios import pool
+from anima_engine.log import checkpoints
+from anima_engine.log.layout import Layout
+from anima_engine.log.schema import checkpoints as saved_states
+from anima_engine.log.store import EventStore
+from anima_engine.mind.clock import LayoutDeclared
+from anima_engine.mind.whole import NAMES, Mind
+from anima_engine.state import State, dump, evolve, load
+
+messages = st.sampled_from(pool("talk") + pool("hostile") + pool("warm") + pool("attack") + pool("apology"))
+steps = st.lists(
+    st.tuples(st.just("say"), messages)
+    | st.tuples(st.sampled_from(["run", "skip", "restart"]), st.integers(1, 30 * 3600))
+    | st.tuples(st.just("skip"), st.integers(-7200, 0))
+    | st.tuples(st.just("forget"), st.integers(1, 12)),
+    min_size=3,
+    max_size=14,
+)
+
+
+def live(house, steps):
+    for step, value in steps:
+        if step == "say":
+            house.say(value)
+        elif step == "forget":
+            house.companion.forget([value])
+        else:
+            getattr(house, step)(seconds=value)
+
+
+def test_replay_from_the_first_event_and_from_every_checkpoint_equals_the_live_state(household, monkeypatch):
+    monkeypatch.setattr(checkpoints, "EVERY_EVENTS", 7)
+
+    @given(steps)
+    @settings(max_examples=20, derandomize=True, deadline=None)
+    def check(steps):
+        house = household()
+        live(house, [("say", "Hello there."), ("say", "I planted tomatoes today."), *steps])
+        database = house.companion.journal.database
+        starts = [load(saved) for saved in database.connection.scalars(select(saved_states.c.state))]
+        assert starts
+        for state in (State(), *starts):
+            for entry in EventStore(database).read(state.seq):
+                evolve(state, entry)
+            assert dump(state) == dump(house.companion.state)
+        assert house.companion.history.verify() == house.companion.state.seq
+
+    check()
+
+
+def test_any_way_of_cutting_up_time_gives_the_same_state(household):
+    def lived(cuts_s, restarts):
+        house = household()
+        house.say("My sister is getting married in June and I'm so excited!", "You're useless, by the way.")
+        house.companion.pause("indefinitely")
+        for before_s, after_s, restart in zip([0, *cuts_s], [*cuts_s, 3 * 86400], [*restarts, False], strict=False):
+            house.restart(seconds=after_s - before_s) if restart else house.skip(seconds=after_s - before_s)
+            house.companion.live()
+        return house.companion._life.m.values.tobytes(), house.companion.state.episodes[-1].dreamt
+
+    whole = lived([], [])
+
+    @given(st.lists(st.tuples(st.integers(0, 3 * 86400) | st.integers(0, 600), st.booleans()), max_size=12))
+    @settings(max_examples=25, derandomize=True, deadline=None)
+    def check(cuts):
+        assert lived(sorted(cut for cut, _ in cuts), [restart for _, restart in cuts]) == whole
+
+    check()
+
+
+def test_checkpoints_are_only_a_cache(house):
+    house.say("Hello!")
+    house.run(days=12)
+    house.say("Hello again.")
+    before, connection = dump(house.companion.state), house.companion.journal.database.connection
+    assert connection.execute(update(saved_states).values(state=b"\xc1")).rowcount
+    house.restart()
+    assert dump(house.companion.state) == before
+    house.companion.journal.database.connection.execute(delete(saved_states))
+    house.restart()
+    assert dump(house.companion.state) == before
+
+
+def test_a_later_release_can_add_drop_and_reorder_fields():
+    old, new = (("kept", 2), ("dropped", 1), ("also_kept", 1)), (("also_kept", 1), ("added", 1), ("kept", 2))
+    change = Layout(old, old).pack(np.zeros(4), np.array([1.0, 2.0, 3.0, 4.0]))
+    values = np.array([0.0, 9.0, 0.0, 0.0])
+    Layout(old, new).unpack(change, values)
+    assert values.tolist() == [4.0, 9.0, 1.0, 2.0]
+
+
+def test_a_change_holds_only_the_fields_that_changed():
+    names = (("small", 1), ("large", 100))
+    assert len(Layout(names, names).pack(np.zeros(101), np.eye(101)[0]).values) == 8
+
+
+def test_a_log_with_an_older_layout_is_declared_afresh_and_lives_on(house):
+    house.say("You are wonderful.")
+    serotonin = Mind(house.companion.state.values).serotonin
+    house.companion.journal.append(LayoutDeclared((("long_gone", 3), *NAMES[:-1])))
+    house.restart()
+    assert house.companion.state.layout.declared == NAMES
+    assert Mind(house.companion.state.values).serotonin == serotonin
+    house.say("Still there?")
+    assert house.companion.history.verify()
