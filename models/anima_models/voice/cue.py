@@ -1,12 +1,34 @@
-"""The speech plan as a short cue in words."""
+"""The speech plan as a short cue in words, and the first words of a reply where the plan fixes them.
 
+A small model cannot read numbers and takes up whatever it is told, so the cue says only what bears on this turn.
+"""
+
+import random
+import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.resources import files
+from string import Formatter
 from typing import Any
 
-from anima_engine.speech.plan import Brief
+from msgspec.structs import replace
+
+from anima_engine.speech import dates, grounding
+from anima_engine.speech.plan import Brief, Expression, Intent, Line, Plan
+
+Clip = Callable[[str, int], str]
+
+QUOTE_TOKENS = 48
+PHRASE_TOKENS = 32
+QUOTES_TO_ANSWER_FROM = 3
+QUOTES_IN_PASSING = 1
+TONE_STEPS = (-0.55, -0.2, 0.2, 0.55)
+ABOUT_THE_USER = {Intent.COMFORT, Intent.CELEBRATE, Intent.FAREWELL, Intent.FORGIVE, Intent.CHECK_IN, Intent.REFER}
+"""Its own mood stays out of these turns."""
+FROM_MEMORY = {Intent.RESPOND, Intent.ANSWER, Intent.ASK, Intent.CELEBRATE, Intent.COMFORT}
+"""These may draw on a memory in passing."""
+EVERYDAY = {Intent.RESPOND, Intent.ANSWER, Intent.ASK, Intent.GREET, Intent.FAREWELL, Intent.SHARE, Intent.REACH_OUT}
 
 
 @cache
@@ -14,13 +36,111 @@ def _words() -> dict[str, Any]:
     return tomllib.loads(files("anima_resources").joinpath("prompts/cues.toml").read_text("utf-8"))
 
 
-def cue(brief: Brief, clip: Callable[[str, int], str]) -> str:
-    parts = [f'Your friend once said: "{clip(text, 48)}"' for text in [*brief.facts, *(m.text for m in brief.memories)]]
-    subject = f'"{clip(brief.subject.text, 48)}"' if brief.subject else ""
-    parts += [f"It is {brief.now:%A, %H:%M}. You feel {brief.plan.emotion}."]
-    parts += [_words()["intents"][brief.plan.intent].format(subject=subject), brief.topic, brief.note]
+def cue(brief: Brief, clip: Clip) -> str:
+    """What it knows, then how it is, then what to do: the nearer the end, the more a model heeds it."""
+    quotes = list(_quotes(brief, clip))
+    parts = [_time(brief), *quotes, _feeling(brief.plan), _task(brief, clip, bool(quotes)), *_limits(brief.plan)]
     return f"({' '.join(filter(None, parts))})"
 
 
-def opening(brief: Brief, attempt: int) -> str:
-    return ""
+def opening(brief: Brief, clip: Clip, attempt: int) -> str:
+    """The words that the reply starts with, or nothing. Each attempt takes the next, and recent ones come last."""
+    plan, words = brief.plan, _words()
+    if plan.intent is Intent.SHARE:
+        choices = words["self_openings"][Expression.MINIMAL if plan.disclosure == "closed" else plan.expression]
+    elif plan.intent is Intent.REMEMBER:
+        choices = [] if brief.facts or grounding.recalled(brief) else words["openings"]["no_memory"]
+    else:
+        choices = words["openings"].get(plan.reason if plan.intent is Intent.REACH_OUT else plan.intent, [])
+    filled = list(_filled(choices, brief, clip))
+    random.Random(brief.seed).shuffle(filled)
+    recent = [line.text for line in brief.history[-4:] if line.speaker == "companion"]
+    filled.sort(key=lambda start: any(text.startswith(start[:20]) for text in [*recent, *brief.earlier_outreach]))
+    return _capital(filled[attempt % len(filled)]) if filled else ""
+
+
+def _time(brief: Brief) -> str:
+    parts = _words()["parts"]
+    if re.search(rf"\b(?:{parts['time_words']})\b", brief.message[-500:], re.IGNORECASE):
+        return str(parts["exact_time"].format(clock=f"{brief.now:%H:%M}", date=dates.full_date(brief.now)))
+    return parts["time"].format(part_of_day=dates.part_of_day(brief.now)) if brief.plan.intent in EVERYDAY else ""
+
+
+def _quotes(brief: Brief, clip: Clip) -> Iterator[str]:
+    """The best one comes last."""
+    intent, parts = brief.plan.intent, _words()["parts"]
+    sources: list[Line | str] = []
+    if intent is Intent.REMEMBER:
+        recalled = grounding.recalled(brief)
+        sources = [*recalled[:1], *brief.facts[:1], *recalled[1:], *brief.facts[1:]]
+    elif intent is Intent.REACH_OUT:
+        sources = [brief.subject] if brief.subject else [*brief.memories]
+    elif intent in FROM_MEMORY:
+        sources = [*brief.memories, *brief.facts]
+    quotes: dict[str, str] = {}
+    for source in sources:
+        text = source if isinstance(source, str) else source.text
+        if len(quotes) == (QUOTES_TO_ANSWER_FROM if intent is Intent.REMEMBER else QUOTES_IN_PASSING):
+            break
+        if isinstance(source, str):
+            quotes.setdefault(text, parts["known"].format(quote=_quote(text, clip)))
+        else:
+            wording = parts["told" if source.speaker == "user" else "said"]
+            quotes.setdefault(text, wording.format(when=dates.when(source.at, brief.now), quote=_quote(text, clip)))
+    return map(_capital, reversed(quotes.values()))
+
+
+def _feeling(plan: Plan) -> str:
+    if plan.intent in ABOUT_THE_USER or plan.intent in {Intent.REMEMBER, Intent.BE_HONEST}:
+        return ""
+    words = _words()
+    tone = words["tone"]["words"][sum(plan.valence > step for step in TONE_STEPS)]
+    feeling = " and ".join(filter(None, [words["feelings"][plan.emotion], tone]))
+    if plan.body and plan.disclosure == "open" and (plan.intent in {Intent.SHARE, Intent.CONFIDE} or plan.candid):
+        feeling = f"{feeling.replace(' and ', ', ')} {words['body'][plan.body]}"
+    return str(words["parts"]["feeling"].format(feeling=feeling))
+
+
+def _task(brief: Brief, clip: Clip, has_quotes: bool) -> str:
+    plan, words = brief.plan, _words()
+    if plan.intent is Intent.REMEMBER and not has_quotes:
+        return str(words["parts"]["no_memory"])
+    intent = Intent.RESPOND if plan.intent is Intent.ASK and not plan.may_ask else plan.intent
+    for_reason = words["reasons"][plan.reason] if intent is Intent.REACH_OUT and plan.reason else []
+    in_users_words = replace(brief, topic=re.sub(r"\byour\b", "my", brief.topic))
+    return next(_filled([*for_reason, *words["intents"][intent]], in_users_words, clip))
+
+
+def _limits(plan: Plan) -> Iterator[str]:
+    parts = _words()["parts"]
+    if plan.intent not in ABOUT_THE_USER:
+        if plan.expression is Expression.MINIMAL or plan.disclosure == "closed":
+            yield parts["private"]
+        elif plan.candid:
+            yield parts["candid"]
+        elif plan.hedged or plan.expression is Expression.UNSURE:
+            yield parts["hedged"]
+    if not plan.may_ask:
+        yield parts["no_question"]
+
+
+def _filled(wordings: list[str], brief: Brief, clip: Clip) -> Iterator[str]:
+    """Those wordings whose slots the brief fills."""
+    topic = clip(brief.topic.strip(), PHRASE_TOKENS)
+    slots = {
+        "topic": topic,
+        "occasion": re.sub(r"^(?:the|an?|your) ", "", topic),
+        "note": clip((brief.note or brief.plan.note).strip().rstrip("."), PHRASE_TOKENS),
+        "subject": _quote(brief.subject.text, clip) if brief.subject else "",
+    }
+    for wording in wordings:
+        if all(slots[slot] for _, slot, _, _ in Formatter().parse(wording) if slot):
+            yield wording.format(**slots)
+
+
+def _quote(text: str, clip: Clip) -> str:
+    return f'"{" ".join(clip(text, QUOTE_TOKENS).split())}"'
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -11,7 +11,7 @@ from anima_engine.errors import AnimaError
 from anima_engine.ports import VoiceError
 from anima_engine.speech.plan import Brief
 from anima_models import hub
-from anima_models.voice import steering
+from anima_models.voice import preamble, steering
 from anima_models.voice.process import Answers, VoiceProcess
 from anima_models.voice.prompt import CONTEXT_TOKENS
 from anima_models.voice.protocol import Failed, Finished, Stop, Warm, Write
@@ -104,8 +104,10 @@ class LocalVoice:
             return True
 
     def forget(self) -> None:
-        """Drop all the text it has read. That is held in the process's memory and nowhere else."""
-        self.unload()
+        """Drop all that it has read: the conversation in the process's memory, and the persona's state on disk."""
+        with self._lock:
+            self.unload()
+            preamble.erase(preamble.file_for(self._name))
 
     def close(self) -> None:
         self._closed = True

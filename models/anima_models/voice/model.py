@@ -19,6 +19,7 @@ GPU_BATCH_TOKENS = 512
 MOST_THREADS = 8
 """Writing is bound by memory bandwidth, which this many cores use up."""
 ALL_LAYERS = 999
+RUNTIME = llama_cpp.__version__
 SPECIAL = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
 
 
@@ -131,6 +132,21 @@ class Model:
             self._decode(batch)
             self._cached += batch
             yield len(batch)
+
+    def has_read(self, tokens: list[int]) -> bool:
+        return self._cached[: len(tokens)] == tokens
+
+    def state(self) -> bytes:
+        """The cache as the last `read` left it."""
+        buffer = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(self.context, 0))()
+        return bytes(memoryview(buffer)[: llama_cpp.llama_state_seq_get_data(self.context, buffer, len(buffer), 0)])
+
+    def restore(self, tokens: list[int], state: bytes) -> bool:
+        """Take over a `state` in which these tokens had been read, and say whether llama.cpp accepted it."""
+        llama_cpp.llama_memory_clear(self._memory, False)
+        buffer = (ctypes.c_uint8 * len(state)).from_buffer_copy(state)
+        self._cached = list(tokens) if llama_cpp.llama_state_seq_set_data(self.context, buffer, len(state), 0) else []
+        return bool(self._cached)
 
     def steer(self, vectors: NDArray[np.float32] | None) -> None:
         """Add a row to each layer's output from now on. Layer 0 cannot be steered, so the rows start at layer 1."""

@@ -25,9 +25,9 @@ TEMPLATE_TOKENS = 64
 
 # Each part's limit, as a share of the room that the reply leaves.
 PERSONA_SHARE = 0.18
-EXAMPLES_SHARE = 0.15
-MESSAGE_SHARE = 0.16
-CUE_SHARE = 0.16
+EXAMPLES_SHARE = 0.19
+MESSAGE_SHARE = 0.14
+CUE_SHARE = 0.15
 HISTORY_SHARE = 1 - PERSONA_SHARE - EXAMPLES_SHARE - MESSAGE_SHARE - CUE_SHARE
 LINE_SHARE = 0.05
 TAIL_SHARE = 0.09
@@ -66,20 +66,25 @@ class Prompter:
     def messages(self, brief: Brief, *, cued: bool = True) -> list[Message]:
         """A system message, then user and assistant in strict turns, from a user's to a user's."""
         lines = self._window(brief.history)
-        messages = [Message("system", self._system(brief.profile)), *self._examples()]
+        messages = self.preamble(brief.profile)
         for before, line in zip([None, *lines], lines, strict=False):
             pause = _pause(line.at - before.at) if before else ""
             if line.speaker == "user":
                 _append(messages, "user", pause + self._shortened(line))
                 continue
-            if pause or messages[-1].role == "system" or not before:
+            if pause or not before:
                 _append(messages, "user", pause.strip() or _character()["silence"])
             _append(messages, "assistant", self._shortened(line))
         text = (_pause(brief.now - lines[-1].at) if lines else "") + self._share(brief.message.strip(), MESSAGE_SHARE)
         if cued:
-            text = f"{text}\n\n{self._share(cue(brief, self.clip), CUE_SHARE)}".lstrip()
+            text = f"{text}\n{self._share(cue(brief, self.clip), CUE_SHARE)}".lstrip()
         _append(messages, "user", text)
         return messages
+
+    def preamble(self, profile: Profile) -> list[Message]:
+        """The part that is the same in every prompt. It ends inside the user's first real turn."""
+        system, examples = Message("system", self._system(profile)), self._examples()
+        return [system, *examples, Message("user", _character()["beginning"] if examples else "")]
 
     def clip(self, text: str, tokens: int) -> str:
         """The text, with enough of its middle left out to fit."""
@@ -102,8 +107,9 @@ class Prompter:
         character = _character()
         name, user = profile.name.strip() or "Anima", profile.user_name.strip()
         introduction = character["introduction" if user else "introduction_without_name"]
-        parts = [introduction.format(name=name, user=user), profile.persona.strip() or default_persona()]
-        return self._share(" ".join([*parts, character["manner"].strip()]), PERSONA_SHARE)
+        persona = profile.persona.strip() or default_persona()
+        parts = [introduction.format(name=name, user=user), persona, character["manner"]]
+        return self._share(" ".join(parts), PERSONA_SHARE)
 
     def _examples(self) -> list[Message]:
         messages: list[Message] = []
@@ -135,5 +141,5 @@ def _pause(gap: timedelta) -> str:
 
 def _append(messages: list[Message], role: Role, text: str) -> None:
     if messages[-1].role == role:
-        text = f"{messages.pop().text}\n{text}"
+        text = f"{messages.pop().text}\n{text}".lstrip()
     messages.append(Message(role, text))

@@ -15,8 +15,8 @@ from anima_engine.speech.plan import Brief, Intent
 if TYPE_CHECKING:
     from anima_models.voice.model import Model
 
-TEMPERATURE = 0.6
-TEMPERATURE_PER_ATTEMPT = 0.1
+TEMPERATURE = 0.45
+TEMPERATURE_PER_ATTEMPT = 0.2
 HIGHEST_TEMPERATURE = 1.0
 CANDIDATES = 40
 LEAST_SHARE_OF_BEST = 0.08
@@ -57,6 +57,8 @@ class Sampler:
 
     def choose(self, logits: NDArray[np.float32]) -> int | None:
         """The next token, or None where the reply ends."""
+        if self._text.endswith("?"):
+            return None  # it would go on to answer its own question, or pile on another
         if np.isnan(logits).any():
             raise VoiceError("its model file is damaged; delete it and get it again")
         candidates = np.sort(np.argpartition(logits, -CANDIDATES)[-CANDIDATES:])

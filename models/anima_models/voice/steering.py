@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anima_engine.speech.plan import Intent, Plan
+from anima_models.voice.cue import ABOUT_THE_USER
 
 BRIGHT_GAIN = 0.15
 LOW_GAIN = 0.15
@@ -17,8 +18,6 @@ AROUSAL_GAIN = 0.1
 FULL_VALENCE = 0.8
 """Steering grows with valence up to here and no further, so that no state gushes or despairs."""
 RESTING_AROUSAL = 0.35
-NEVER_LOW = {Intent.COMFORT, Intent.CELEBRATE, Intent.FAREWELL, Intent.FORGIVE, Intent.CHECK_IN, Intent.REFER}
-"""These turns are about the user, so its own low mood stays out of them."""
 
 
 def shipped_for(name: str) -> Traversable | None:
@@ -30,7 +29,7 @@ def strengths(plan: Plan) -> tuple[float, float]:
     """How much of the valence vector and of the arousal vector to add."""
     valence = max(-1.0, min(1.0, plan.valence / FULL_VALENCE))
     arousal = max(0.0, min(1.0, plan.arousal)) - RESTING_AROUSAL
-    if plan.intent in NEVER_LOW:
+    if plan.intent in ABOUT_THE_USER:
         valence = max(0.0, valence)
     if plan.intent is Intent.COMFORT:
         valence, arousal = 0.0, min(0.0, arousal)

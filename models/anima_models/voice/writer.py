@@ -5,9 +5,9 @@ from collections.abc import Generator, Iterator
 from pathlib import Path
 
 from anima_engine.speech.plan import Brief
-from anima_models.voice import steering
+from anima_models.voice import preamble, steering
 from anima_models.voice.cue import opening
-from anima_models.voice.model import Model
+from anima_models.voice.model import RUNTIME, Model
 from anima_models.voice.prompt import REPLY_TOKENS, Prompter
 from anima_models.voice.sampling import Sampler
 from anima_models.voice.template import Template
@@ -18,18 +18,19 @@ class Writer:
         self.model = Model(path, context_tokens)
         self.template = Template(self.model, self.model.chat_template)
         self.prompter = Prompter(lambda text: len(self.model.tokenise(text)), self.model.context_tokens)
+        self._path, self._preamble_file = path, preamble.file_for(name)
         vectors = steering.shipped_for(name)
         self.steering = steering.Steering(vectors, self.model.layers) if vectors else None
 
     def read_ahead(self, brief: Brief) -> Iterator[int]:
         """Read all that will come before the cue. That includes the last reply, this time unsteered."""
-        yield from self.model.read(self.template.tokens(self.prompter.messages(brief, cued=False), None))
+        yield from self._read(brief, self.template.tokens(self.prompter.messages(brief, cued=False), None))
 
     def write(self, brief: Brief, begun: str, attempt: int) -> Generator[str, None, None]:
         """Yields "" after each batch of the prompt, then the text that follows `begun`."""
-        start = begun.rstrip() or opening(brief, attempt)
+        start = begun.rstrip() or opening(brief, self.prompter.clip, attempt)
         tokens = self.template.tokens(self.prompter.messages(brief), self.prompter.clip(start, REPLY_TOKENS))
-        for _ in self.model.read(tokens[:-1]):
+        for _ in self._read(brief, tokens[:-1]):
             yield ""
         if self.steering:
             self.model.steer(self.steering.vectors(brief.plan))
@@ -45,3 +46,14 @@ class Writer:
             piece = decoder.decode(self.model.piece(token))
             yield piece.lstrip() if spaced else piece
             spaced = False
+
+    def _read(self, brief: Brief, tokens: list[int]) -> Iterator[int]:
+        # The last token may merge with the text that follows it.
+        fixed = self.template.tokens(self.prompter.preamble(brief.profile), None)[:-1]
+        if not self.model.has_read(fixed):
+            key = preamble.key_for(self._path, RUNTIME, fixed)
+            state = preamble.load(self._preamble_file, key)
+            if not (state and self.model.restore(fixed, state)):
+                yield from self.model.read(fixed)
+                preamble.save(self._preamble_file, key, self.model.state())
+        yield from self.model.read(tokens)
