@@ -69,6 +69,15 @@ def call(home: Path, operation: Operation[T], on_told: Tell | None = None) -> T:
                 on_told(value)
 
 
+def is_served(home: Path) -> bool:
+    """Whether a running companion has this home."""
+    try:
+        Client(_read_address(home)[0]).close()
+    except (OSError, ValueError):
+        return False
+    return True
+
+
 class Server:
     """Make one only while holding the app's lock. Callers queue up until `serve`."""
 

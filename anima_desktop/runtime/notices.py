@@ -90,6 +90,8 @@ class Trouble(Notice, frozen=True):
     """Something failed and the companion lives on, such as a voice that died or a download that broke off."""
 
     cause: str
+    of_reply: bool = False
+    """It is also in the `trouble` of the reply that follows."""
 
 
 class LongAbsence(Notice, frozen=True):

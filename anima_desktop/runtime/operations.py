@@ -8,10 +8,13 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 from anima_desktop.runtime import channel, notices
 from anima_desktop.runtime.channel import Operation, Tell
@@ -22,6 +25,7 @@ from anima_engine.errors import AnimaError
 
 if TYPE_CHECKING:
     from anima_engine.companion import Companion, Reply
+    from anima_engine.outreach.limits import Pause
 
 T = TypeVar("T")
 
@@ -87,6 +91,16 @@ def reply_fields(reply: Reply) -> dict[str, Any]:
     }
 
 
+def outreach_fields(reply: Reply) -> dict[str, Any]:
+    return {
+        "seq": reply.seq,
+        "at": reply.at.isoformat(),
+        "reason": str(reply.reason),
+        "text": reply.reply,
+        "voice": reply.voice,
+    }
+
+
 def say(session: Session, tell: Tell, *, text: str, voice: str | None) -> dict[str, Any] | None:
     """Tells each sentence. The result has the reply's fields, with `trouble` and the `absent` voice, if any."""
     sentences = SimpleQueue[str | None]()  # so that a slow reader cannot hold up the voice
@@ -111,6 +125,51 @@ def configure(session: Session, tell: Tell, *, changes: dict[str, Any]) -> None:
 
 def use_voice(session: Session, tell: Tell, *, name: str, download: bool = False) -> None:
     session.use_voice(name, download=download).result()
+
+
+def mark_read(companion: Companion) -> None:
+    companion.mark_read()
+
+
+def pause(companion: Companion, *, length: Pause | None) -> int:
+    companion.pause(length)
+    return companion.state.settings.paused_until_s
+
+
+def catch_up(companion: Companion) -> tuple[int, datetime]:
+    companion.catch_up(confirmed=True)
+    return companion.state.seq, companion.status().at
+
+
+def set_profile(companion: Companion, *, field: str, text: str) -> str:
+    companion.set_profile(replace(companion.profile(), **{field: text}))
+    return str(getattr(companion.profile(), field))
+
+
+class Joined(NamedTuple):
+    name: str
+    newborn: bool
+    absent: str
+    """The voice that would speak if it were downloaded."""
+    unread: list[tuple[int, datetime, str]]
+
+
+def join(session: Session, tell: Tell, *, voice: str | None) -> Joined:
+    """Begin a chat: take the unread messages, and get the voice ready."""
+
+    def look(companion: Companion) -> Joined:
+        unread = companion.state.unread
+        lines = companion.history.payloads.before(None, max(unread, 1))
+        companion.mark_read()
+        wanted = voice or session.voices.chosen
+        absent = wanted if is_absent(wanted) and not session.voices.downloading(wanted) else ""
+        waiting = [(line.seq, line.at, line.text) for line in lines if unread and line.kind == "companion"]
+        return Joined(companion.profile().name, not lines, absent, waiting)
+
+    joined = session.submit(look).result()
+    if isinstance(session, Runtime):
+        session.warm(voice=voice)
+    return joined
 
 
 def follow(session: Session, tell: Tell) -> None:

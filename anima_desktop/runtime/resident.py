@@ -80,9 +80,9 @@ class Runtime(Session):
         """Live up to now. The scheduler calls it once a minute; call it more often to show a live pulse."""
         self._queue_once(self._live)
 
-    def warm(self, draft: str = "") -> None:
+    def warm(self, draft: str = "", voice: str | None = None) -> None:
         """Get ready for a message. Call it when the window opens, and with the draft whenever the typing pauses."""
-        self.submit(lambda companion: self._warm(companion, draft))
+        self.submit(lambda companion: self._warm(companion, draft, voice))
 
     def _start(self, companion: Companion) -> None:
         from anima_desktop.runtime.waking import Waker
@@ -114,7 +114,7 @@ class Runtime(Session):
             self._fast.release()
         self.tidy()
 
-    def _warm(self, companion: Companion, draft: str, name: str | None = None) -> None:
+    def _warm(self, companion: Companion, draft: str, name: str | None) -> None:
         if not self._talk.busy and (voice := self.voices.speaker(name)):
             voice.warm(companion.opening_brief(draft))
         if not self._recall_loaded:
@@ -125,7 +125,7 @@ class Runtime(Session):
     def _followed(self, exchange: Exchange, voice: str | None) -> Exchange:
         def read_ahead(replied: Future[Reply | None]) -> None:
             if not replied.exception() and not self._closing:
-                self.submit(lambda companion: self._warm(companion, "", voice))
+                self.warm(voice=voice)
                 self.tidy()
 
         exchange.replied.add_done_callback(read_ahead)

@@ -100,7 +100,7 @@ class Talk:
         try:
             utterance = turn.speak(self._voices.speaker(voice), show, stop)
             if utterance.trouble and not stop.is_set():
-                self._tell(notices.Trouble(utterance.trouble))
+                self._tell(notices.Trouble(utterance.trouble, of_reply=turn.message is not None))
             return self._engine.submit(lambda companion: companion.spoke(turn, utterance)).result()
         except Exception as error:
             self._tell(notices.Trouble(cause_of(error)))

@@ -67,6 +67,9 @@ class Voices:
                 self._opened[name] = voice
             return self._opened[name]
 
+    def downloading(self, name: str) -> bool:
+        return name in self._downloads
+
     def download(self, name: str) -> None:
         with self._lock:
             running = self._downloads.get(name)

@@ -39,6 +39,17 @@ def has_display() -> bool:
     return sys.platform in ("win32", "darwin") or bool(_platform())
 
 
+def window_obstacle() -> str:
+    """One line that says why no window can open and what to do about it, or nothing."""
+    if not has_display():
+        return "there is no display for the window: talk in the terminal with `anima chat`"
+    if missing := missing_libraries():
+        return missing
+    if sys.platform == "linux" and _platform() == "xcb" and not _x_server_answers():
+        return f"the display {os.environ['DISPLAY']} does not answer: talk in the terminal with `anima chat`"
+    return ""
+
+
 def missing_libraries() -> str:
     """One line that names what Qt lacks and the command that installs it, or nothing."""
     if sys.platform != "linux":
@@ -57,6 +68,15 @@ def _platform() -> str:
     served = {"wayland": os.environ.get("WAYLAND_DISPLAY"), "xcb": os.environ.get("DISPLAY")}
     wanted = (os.environ.get("QT_QPA_PLATFORM") or "wayland;xcb").split(";")
     return next((name for name in wanted if served.get(name, name)), "")
+
+
+def _x_server_answers() -> bool:
+    xcb = ctypes.CDLL("libxcb.so.1")
+    xcb.xcb_connect.restype = ctypes.c_void_p
+    connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
+    failed = xcb.xcb_connection_has_error(connection)
+    xcb.xcb_disconnect(connection)
+    return not failed
 
 
 def _loads(library: str) -> bool:

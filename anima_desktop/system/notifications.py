@@ -63,6 +63,10 @@ class Notifier:
     def show_test(self, title: str, on_click: Callable[[], None] | None = None) -> Future[None]:
         return self.show(title, TEST_TEXT, show_text=True, on_click=on_click)
 
+    def check(self) -> Future[None]:
+        """Fails as `show` would for want of a service or of permission, and shows nothing."""
+        return self._run(self._check())
+
     def clear(self) -> Future[None]:
         """Take back what is still on show, once it has been read or forgotten."""
         return self._run(self._clear())
@@ -132,6 +136,10 @@ class Notifier:
         if not await self._backend.has_authorisation() and not await self._backend.request_authorisation():
             raise AnimaError("notifications are switched off for Anima in the system's settings")
         return self._backend
+
+    async def _check(self) -> None:
+        await daemon_capabilities()
+        await self._connected()
 
     async def _clear(self) -> None:
         if self._backend:

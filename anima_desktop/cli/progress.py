@@ -1,0 +1,41 @@
+"""A download's progress, on standard error."""
+
+import sys
+
+import click
+
+from anima_desktop.cli import terminal
+
+
+class Meter:
+    """Says the size first. It then redraws one line on a terminal, and elsewhere adds a line for each step."""
+
+    def __init__(self, name: str, *, redraw: bool = True, step_percent: int = 10) -> None:
+        self._name, self._redraw = name, redraw and sys.stderr.isatty()
+        self._step_percent = 1 if self._redraw else step_percent
+        self._last: tuple[str, int] | None = None
+
+    def __enter__(self) -> "Meter":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._redraw and self._last:
+            click.echo(err=True)
+
+    def line(self, stage: str, done: int, total: int) -> str:
+        """What to say now, or nothing if too little has changed."""
+        percent = 100 * done // total if total else 0
+        before, self._last = self._last, (stage, percent // self._step_percent)
+        if before == self._last:
+            return ""
+        if stage == "waiting":
+            return f"Waiting for another download of {self._name}"
+        size = f" of {total / 1e6:,.0f} MB" if stage == "downloading" else ""
+        return f"{stage.capitalize()} {self._name}: {percent}%{size}"
+
+    def show(self, stage: str, done: int, total: int) -> None:
+        if line := self.line(stage, done, total):
+            if self._redraw:
+                click.echo(f"\r{line:<60}", err=True, nl=False)
+            else:
+                terminal.note(line)

@@ -1,0 +1,134 @@
+"""Commands that read the log. They change nothing, and work beside a running app."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import click
+
+from anima_desktop.cli import terminal
+from anima_engine.errors import AnimaError
+
+if TYPE_CHECKING:
+    from anima_engine.history import History, Told
+    from anima_engine.log.event import Entry
+    from anima_engine.status import Status
+
+SEQ = click.IntRange(0, 2**62)
+
+
+def open_history() -> History:
+    from anima_engine.history import History
+
+    return History.open(terminal.home())
+
+
+def parse_time(text: str) -> datetime:
+    """ISO 8601. Without an offset it is local time."""
+    try:
+        at = datetime.fromisoformat(text.strip().upper())
+        return at if at.tzinfo else at.astimezone()
+    except (ValueError, OverflowError, OSError):
+        raise AnimaError(f"{text!r} is not a time: write it as 2026-03-02, or 2026-03-02T18:05+01:00") from None
+
+
+def status_line(status: Status) -> str:
+    return f"{status.emotion} (valence {status.valence:+.2f}, arousal {status.arousal:.2f})"
+
+
+@click.command()
+@click.option("--at", metavar="TIME", help="A past moment, such as 2026-03-02T18:05.")
+@click.option("--values", is_flag=True, help="List every number too.")
+def status(at: str | None, values: bool) -> None:
+    """How it is now, or how it was."""
+    now = datetime.now().astimezone()
+    moment = now if at is None else parse_time(at)
+    with open_history() as history:
+        state = history.state()
+        if at is not None and moment.timestamp() <= state.at_s:
+            found = history.status(moment)
+        elif moment > now:
+            raise AnimaError(f"{moment.isoformat()} is in the future")
+        else:
+            found = history.status_now(moment)
+        name = history.profile(state).name
+    rows = {
+        "Feeling": status_line(found),
+        "Mood": f"{found.mood:+.2f} over the last days",
+        "Pulse": f"{found.pulse_bpm:.0f} a minute",
+        "Focus": found.focus,
+        "Sense of self": found.coherence,
+        "Mode": found.mode,
+    }
+    if at is None and state.unread:
+        rows["Unread"] = f"{state.unread}, waiting in the window and in `anima chat`"
+    if values:
+        rows |= {key: f"{value:.3f}" for key, value in found.values.items()}
+    width = max(map(len, rows))
+    table = "".join(f"\n  {key:<{width}}  {value}" for key, value in rows.items())
+    terminal.emit(found, f"{name}, {terminal.when(found.at)}{table}")
+
+
+@click.command()
+@click.option("--after", type=SEQ, default=0, metavar="SEQ", help="Only the events after this one.")
+@click.option("-n", "--last", type=SEQ, metavar="N", help="Only the last N.")
+@click.option("--type", "types", multiple=True, metavar="TYPE", help="Only this type, such as ReachedOut. Repeatable.")
+def log(after: int, last: int | None, types: tuple[str, ...]) -> None:
+    """Every event, oldest first."""
+    from itertools import islice
+
+    with open_history() as history:
+        from anima_engine.log.event import EVENT_TYPES
+
+        if unknown := set(types) - set(EVENT_TYPES):
+            raise AnimaError(f"no event is called {min(unknown)}: the types are {', '.join(sorted(EVENT_TYPES))}")
+        kinds = [EVENT_TYPES[name] for name in types] or None
+        entries = history.events.read(after, types=kinds, newest_first=last is not None)
+        for entry in entries if last is None else reversed(list(islice(entries, last))):
+            told = history.tell(entry)
+            terminal.emit(terminal.fields_of(told) | _particulars(history, entry), _row(told))
+
+
+@click.command()
+def verify() -> None:
+    """Check the file, replay it from the first event, and compare that with the checkpoints."""
+    with open_history() as history:
+        count = history.verify()
+    terminal.emit({"events": count}, f"The log is whole: {count:,} events.")
+
+
+@click.command()
+def timeline() -> None:
+    """The milestones and chapters of its life, oldest first."""
+    with open_history() as history:
+        for mark in history.timeline():
+            title = terminal.one_line(mark.title)
+            terminal.emit(mark, f"{mark.seq:>7}  {terminal.when(mark.at)}  {mark.kind:<12}  {title}")
+
+
+@click.command()
+@click.argument("seq", type=SEQ)
+def why(seq: int) -> None:
+    """The chain of causes behind an event, oldest first. `say`, `timeline` and `log` give each event's SEQ."""
+    with open_history() as history:
+        causes = history.why(seq)
+    terminal.emit({"seq": seq, "causes": causes}, "\n".join(map(_row, causes)))
+
+
+def _row(told: Told) -> str:
+    return f"{told.seq:>7}  {terminal.when(told.at)}  {terminal.one_line(told.text)}"
+
+
+def _particulars(history: History, entry: Entry) -> dict[str, object]:
+    from anima_engine.conversation import MessageHeard, ReachedOut, Replied
+
+    event, found = entry.event, dict[str, object](cause=entry.cause)
+    if isinstance(event, MessageHeard | Replied):
+        line = history.payloads.get(event.message if isinstance(event, MessageHeard) else event.reply)
+        found["said"] = line.text if line else None
+    if isinstance(event, Replied):
+        found |= {"voice": event.voice, "endorsement": event.endorsement}
+    if isinstance(event, ReachedOut):
+        found["reason"] = event.reason
+    return found

@@ -1,0 +1,72 @@
+"""One turn of conversation."""
+
+import re
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from anima_desktop.cli import terminal
+from anima_desktop.cli.voices import obtained, voice_option
+
+MOST_CHARACTERS_READ = 20_000_000
+
+
+@click.command(context_settings=terminal.TAKES_TEXT)
+@click.argument("words", nargs=-1, metavar="TEXT")
+@voice_option
+def say(words: tuple[str, ...], voice: str | None) -> None:
+    """Say one thing, and print the reply. With no TEXT, the message is read from standard input.
+
+    A companion is born if there is none.
+    """
+    if len(words) > 1 and (unknown := [word for word in words if re.fullmatch(r"--[a-z][a-z-]*(=.*)?", word)]):
+        raise click.NoSuchOption(unknown[0], ctx=click.get_current_context())
+    if not words and (terminal.interactive() or sys.stdin is None):
+        raise click.UsageError("There is no message.")
+    text = " ".join(words) if words else sys.stdin.read(MOST_CHARACTERS_READ).strip()
+    converse(terminal.home(), text, obtained(voice), _hint_at_voice)
+
+
+def converse(
+    home: Path, text: str, voice: str | None, on_absent: Callable[[str], None] | None = None, speaker: str = ""
+) -> None:
+    """Send a message, and print the reply as it comes and then who spoke it. Ctrl-C stops the reply."""
+    from anima_desktop.runtime import channel, operations
+
+    begun = False
+
+    def show_sentence(sentence: str) -> None:
+        nonlocal begun
+        if not terminal.wants_json():
+            terminal.show((" " if begun else speaker) + sentence, end="")
+            begun = True
+
+    def finish(reply: dict[str, Any] | None) -> None:
+        if reply is None:
+            terminal.emit({"reply": None}, "")
+            terminal.note("The message was heard, and the reply was stopped.")
+            return
+        absent = reply.pop("absent")
+        terminal.emit(reply, "")
+        if not terminal.wants_json():
+            terminal.note(f"({reply['voice']} voice, feeling: {reply['emotion']}, event {reply['seq']})")
+        if reply["trouble"]:
+            terminal.complain(reply["trouble"])
+        if absent and on_absent:
+            on_absent(absent)
+
+    try:
+        operations.perform(home, partial(operations.say, text=text, voice=voice), show_sentence, finish)
+    except KeyboardInterrupt:
+        with suppress(channel.NobodyHome):
+            channel.call(home, operations.stop_speaking)
+        raise
+
+
+def _hint_at_voice(name: str) -> None:
+    terminal.note(f"The plain voice spoke, because {name} is not downloaded. Run `anima voice get {name}` to get it.")

@@ -1,0 +1,117 @@
+"""Listing, downloading and choosing voices."""
+
+import sys
+from functools import partial
+
+import click
+
+from anima_desktop.cli import terminal
+from anima_desktop.cli.progress import Meter
+from anima_desktop.cli.settings import stored_settings
+from anima_engine.errors import AnimaError
+
+voice_option = click.option(
+    "--voice",
+    metavar="V",
+    help="plain, a GGUF file, or a name from `anima voice list`, which is downloaded if need be.",
+)
+
+
+def obtained(name: str | None) -> str | None:
+    """The full name of a voice that the user has named, once it is on this machine."""
+    if name is None:
+        return None
+    from anima_desktop.runtime.voices import checked_name, is_absent
+    from anima_models import hub
+
+    name = checked_name(name)
+    if is_absent(name):
+        with Meter(name) as meter:
+            hub.fetch(name, lambda progress: meter.show(progress.stage, progress.done, progress.total))
+    return name
+
+
+@click.group(invoke_without_command=True)
+@click.pass_context
+def voice(context: click.Context) -> None:
+    """List, download and choose voices. The voice only words what the companion has decided to say."""
+    if context.invoked_subcommand is None:
+        context.invoke(list_)
+
+
+@voice.command("list")
+def list_() -> None:
+    """The voices. A star marks the chosen one."""
+    from anima_models import hub
+
+    chosen = stored_settings().voice or hub.default_voice()
+    rows = [("plain", 0, True, "Composed from phrases, with no model.", "")]
+    rows += [(e.name, e.size_mb, hub.is_ready(e.name), e.summary, e.licence) for e in hub.catalogue()]
+    if chosen not in [row[0] for row in rows]:
+        rows.append((chosen, 0, chosen.startswith("remote:") or hub.is_ready(chosen), "Your own.", ""))
+    for name, size_mb, ready, summary, licence in rows:
+        size = f"{size_mb:,} MB" if size_mb else ""
+        fields = {"name": name, "size_mb": size_mb, "ready": ready, "chosen": name == chosen}
+        terminal.emit(
+            fields | {"summary": summary, "licence": licence},
+            f"{'*' if name == chosen else ' '} {name:<15} {size:>8}  {'ready' if ready else 'not here':<8}  {summary}",
+        )
+
+
+@voice.command()
+@click.argument("name", metavar="V")
+def get(name: str) -> None:
+    """Download a voice. An interrupted download resumes."""
+    ready = obtained(name)
+    terminal.emit({"name": ready, "ready": True}, f"{ready} is ready. `anima voice use {ready}` chooses it.")
+
+
+@voice.command()
+@click.argument("name", metavar="V")
+def use(name: str) -> None:
+    """Choose plain, a voice of the list, a GGUF file, or an OpenAI-compatible endpoint as remote:MODEL@URL."""
+    from anima_desktop.runtime import operations
+    from anima_desktop.runtime.voices import checked_name, is_absent
+    from anima_models.voice import open_voice
+
+    name = checked_name(name)
+    if is_absent(name) and terminal.interactive() and click.confirm(f"Download {name} now?", default=True, err=True):
+        obtained(name)
+    operations.perform(terminal.home(), partial(operations.use_voice, name=name))
+    terminal.emit({"name": name, "ready": not is_absent(name)}, f"The voice is now {name}.")
+    if is_absent(name):
+        terminal.note(f"The plain voice speaks until you run `anima voice get {name}`.")
+    elif (opened := open_voice(name)) and opened.notice:
+        terminal.note(opened.notice)
+
+
+@voice.command()
+@click.argument("name", metavar="V")
+def remove(name: str) -> None:
+    """Delete a downloaded voice, for every companion of yours."""
+    from anima_models import hub
+
+    hub.remove(name)
+    terminal.emit({"name": name, "ready": False}, f"{name} is no longer on this machine.")
+
+
+@voice.command()
+@click.argument("endpoint", required=False)
+@click.option("--delete", is_flag=True, help="Delete the key instead.")
+def key(endpoint: str | None, delete: bool) -> None:
+    """Keep a key in the system's keyring, for the chosen endpoint or for remote:MODEL@URL.
+
+    It is asked for, or read from standard input, so that it stays out of the shell's history.
+    """
+    from anima_models.voice import RemoteVoice
+
+    remote = RemoteVoice.named(endpoint or stored_settings().voice)
+    secret = ""
+    if not delete:
+        secret = click.prompt("Key", hide_input=True, err=True) if terminal.interactive() else sys.stdin.readline()
+        if not secret.strip():
+            raise AnimaError("the key is empty; --delete deletes the stored one")
+    remote.set_key(secret)
+    terminal.emit(
+        {"url": remote.url, "stored": not delete}, f"The key for {remote.url} is {'deleted' if delete else 'stored'}."
+    )
