@@ -125,7 +125,13 @@ def test_a_chatgpt_export_gives_the_visible_messages_of_the_current_branch(by_wo
     assert by_words.bring(codecs.BOM_UTF8 + dumped(export)) == 5
     assert by_words.lines() == ["question", "answer\nspoken", "round", "and round", "orphan"]
     assert by_words.memory.browse()[-2].at_s == 1700000100
-    assert by_words.bring(dumped({"conversations": export})) == 0
+    assert by_words.bring(dumped({"user": {"name": "x"}, "conversations": [*export, simple("a")], "more": [1]})) == 1
+
+
+def test_half_an_emoji_is_mended_and_whole_ones_survive_any_cut_between_reads(by_words):
+    whole = "\U0001f600 \\ud83d" * 20_000
+    assert by_words.bring(dumped(simple(f"\ude00{whole}\ud83d") | {"size": 10**30})) == 1
+    assert by_words.lines() == [f"\ufffd{whole}\ufffd"]
 
 
 def test_an_archive_of_numbered_files(by_words):
@@ -152,6 +158,7 @@ GOOD = dumped(HEADER) + b"\n" + dumped(line("I love plums")) + b"\n"
         (GOOD.decode().encode("utf-16"), "UTF-16"),
         (dumped([simple("a"), simple("b")])[:-9], "conversation 2: it is not valid JSON"),
         (dumped([simple("a"), {"mapping": 3}]), r"conversation 2: .*\$\.mapping"),
+        (b'[{"mapping": ' + b"[" * 1000, "conversation 1: its JSON is nested too deeply"),
         (dumped([simple("a") | {"create_time": 1e30}]), "conversation 1: .* is not a date"),
         (zipped({"conversations.json": dumped([simple("a"), 1])}), "conversations.json, conversation 2"),
         (zipped({"conversations.json": dumped([simple("a")])})[:-30], "archive is damaged"),

@@ -51,7 +51,7 @@ def life(tmp_path, minilm):
 def test_a_word_that_was_quoted_dreamt_of_and_wondered_about_leaves_no_bytes(life, tmp_path):
     companion = life.companion
     life.say("Good evening!")
-    life.say("I'm thrilled, I just started building my zorblax and it is the best thing I have ever done!")
+    life.say("My zorblax is nearly finished, I'm thrilled and it is the best thing I have ever done!")
     (secret,) = [line.id for line in companion.memory.search("zorblax") if line.kind == "user"]
     life.wait(40)
     assert "zorblax" in life.say("What did we talk about last time?").reply

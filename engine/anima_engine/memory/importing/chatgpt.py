@@ -4,17 +4,21 @@ import codecs
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from decimal import Decimal
 from typing import IO, Any
 
-import ijson
+from ijson import JSONError, ObjectBuilder, basic_parse
 from msgspec import Struct, ValidationError, convert, field
 
 from anima_engine.memory.importing.message import Malformed, Message, from_epoch, plausible
 
 MAX_CONVERSATION_BYTES = 64_000_000
 """One conversation at a time is held in memory."""
+MAX_DEPTH = 200
 
 _SPOKEN = {"text", "multimodal_text"}
+_WHOLE_EMOJI = rb"\ud83d\ude00"
+_ESCAPE = re.compile(rb"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 _CITATION = re.compile("\ue200[^\ue201]*\ue201|[\ue200-\ue206]|【\\d+(:\\d+)?†[^】]*】")
 
 
@@ -52,35 +56,57 @@ class _Conversation(Struct):
 
 
 class _Metered:
-    """Counts the bytes read since the last whole conversation."""
+    """Counts the bytes read since the last whole conversation, and mends halves of emoji, which the parser refuses."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self.held = file, 0
 
     def read(self, size: int) -> bytes:
-        chunk = self._file.read(size)
-        self.held += len(chunk)
-        if self.held > MAX_CONVERSATION_BYTES:
-            raise Malformed(f"it is larger than the limit of {MAX_CONVERSATION_BYTES // 10**6} MB")
-        return chunk
+        chunk = bytearray()
+        while more := self._file.read(size):
+            chunk += more
+            self.held += len(more)
+            if self.held > MAX_CONVERSATION_BYTES:
+                raise Malformed(f"it is larger than the limit of {MAX_CONVERSATION_BYTES // 10**6} MB")
+            if b"\\" not in chunk[-len(_WHOLE_EMOJI) :]:  # else an escape may be cut in two
+                break
+        return _ESCAPE.sub(lambda found: found[1] or rb"\ufffd", chunk)
 
 
-def messages(file: IO[bytes], opening: bytes) -> Iterator[Message]:
-    """`opening` is the start of the file, which has not been consumed."""
-    if opening.startswith(codecs.BOM_UTF8):
-        file.read(len(codecs.BOM_UTF8))
-    wrapped = opening.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
-    prefix = "item" if not wrapped else "conversations.item" if b'"conversations"' in opening else ""
+def messages(file: IO[bytes]) -> Iterator[Message]:
+    if file.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
+        file.seek(0)
     metered, number = _Metered(file), 1
     try:
-        for fields in ijson.items(metered, prefix, use_float=True):
+        for fields in _conversations(basic_parse(metered)):
             yield from _spoken(convert(fields, _Conversation, strict=False))
             metered.held, number = 0, number + 1
-    except ijson.JSONError as error:
+    except JSONError as error:
         cause = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
         raise Malformed(f"conversation {number}: it is not valid JSON ({cause.splitlines()[0].rstrip('.')})") from None
-    except (Malformed, ValidationError, UnicodeError) as error:
+    except (Malformed, ValueError) as error:
         raise Malformed(f"conversation {number}: {error}") from None
+
+
+def _conversations(events: Iterator[tuple[str, Any]]) -> Iterator[Any]:
+    """The items of the array, of the object's "conversations", or else the object itself.
+
+    Not `ijson.items`, whose memory grows with the square of a file's nesting.
+    """
+    builder, depth, item_depth = ObjectBuilder(), 0, 0
+    for event, value in events:
+        if depth == 0 and event == "start_array":
+            item_depth = 1
+        if depth == 1 and event == "map_key" and (item_depth or value == "conversations"):
+            builder, item_depth = ObjectBuilder(), 2 if value == "conversations" else MAX_DEPTH
+        depth -= event in {"end_map", "end_array"}
+        if depth >= item_depth:
+            builder.event(event, float(value) if isinstance(value, Decimal) else value)
+            if depth == item_depth and event not in {"start_map", "start_array"}:
+                yield builder.value
+        depth += event in {"start_map", "start_array"}
+        if depth == MAX_DEPTH:
+            raise Malformed("its JSON is nested too deeply")
 
 
 def _spoken(conversation: _Conversation) -> Iterator[Message]:

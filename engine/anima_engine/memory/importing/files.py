@@ -76,7 +76,7 @@ def _in_file(file: IO[bytes], on_progress: OnProgress, before: int, total: int) 
     field = _FIRST_KNOWN_FIELD.search(opening)
     if field is None and not _EMPTY_EXPORT.fullmatch(opening):
         raise Malformed(_why_unknown(opening))
-    for message in sillytavern.messages(file) if field and field[1] else chatgpt.messages(file, opening):
+    for message in sillytavern.messages(file) if field and field[1] else chatgpt.messages(file):
         on_progress(before + file.tell(), total)
         yield message
 
