@@ -41,8 +41,9 @@ def everything(database: Database) -> list[int]:
 
 
 def selected(database: Database, ids: Iterable[int]) -> list[Payload]:
-    """Those of the payloads that exist."""
-    return [Payload(*row) for row in database.connection.execute(select(payloads).where(payloads.c.id.in_(among(ids))))]
+    """Those of the payloads that exist, in the order they were stored."""
+    query = select(payloads).where(payloads.c.id.in_(among(ids))).order_by(payloads.c.id)
+    return [Payload(*row) for row in database.connection.execute(query)]
 
 
 def made_from(database: Database, originals: Iterable[Payload]) -> list[tuple[Payload, Payload]]:

@@ -23,7 +23,8 @@ def doomed(database: Database, ids: Iterable[int]) -> list[Payload]:
     """The payloads, what was made from them, and the later replies that repeat their words."""
     chosen = erasure.selected(database, ids)
     going = {payload.id: payload for payload in chosen}
-    originals = [payload for payload in chosen if payload.kind != "companion"] or chosen
+    # Chosen so that asking again about the whole result adds nothing to it.
+    originals = [payload for payload in chosen if payload.kind == "user"] or chosen[:1]
     words = {word for payload in originals for word in cues(payload.text)}
     fresh = chosen
     while fresh:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Row, bindparam, delete, exists, func, insert, literal, select, update
+from sqlalchemy import Row, Table, bindparam, delete, exists, func, insert, literal, select, update
 
 from anima_engine.log import erasure
 from anima_engine.log.database import Database
@@ -132,9 +132,13 @@ class Index:
         if len(missing) < limit:
             self._embedded_to = self._connection.scalar(_LAST_INDEXED) or 0
             return 0
-        count = func.count()
-        left = [select(count).where(table.c.payload > self._embedded_to) for table in (tables.lines, tables.vectors)]
-        return int(self._connection.scalar(left[0]) or 0) - int(self._connection.scalar(left[1]) or 0)
+        return self.unembedded()
+
+    def unembedded(self) -> int:
+        def count(table: Table) -> int:
+            return self._connection.scalar(select(func.count()).where(table.c.payload > self._embedded_to)) or 0
+
+        return count(tables.lines) - count(tables.vectors)
 
     def note_erasure(self) -> None:
         """The words of erased lines are no longer found, but stay in the word index until `reindex`."""

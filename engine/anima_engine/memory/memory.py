@@ -17,7 +17,7 @@ from anima_engine.memory import forgetting, tables
 from anima_engine.memory.episodes import Episode, Episodes
 from anima_engine.memory.events import ChatsImported
 from anima_engine.memory.facts import Fact, Facts
-from anima_engine.memory.index import IS_LINE, Index
+from anima_engine.memory.index import IS_LINE, READER_EMBEDS, Index
 from anima_engine.memory.intake import FollowUp, Intake
 from anima_engine.memory.query import read_query
 from anima_engine.memory.ranking import best_rows, rank
@@ -96,6 +96,10 @@ class Memory:
         with self._database.transaction():
             self._refresh()
             return self._index.embed_missing(limit)
+
+    def is_behind(self) -> bool:
+        """Whether more is missing from the caches than a reader makes up for by itself."""
+        return not tables.present(self._database)[1] or self._index.unembedded() > READER_EMBEDS
 
     def recall(self, query: str, k: int = 5, now: datetime | None = None) -> list[Hit]:
         """The `k` lines that answer best. "Last Tuesday" counts from `now`, by default the latest event."""

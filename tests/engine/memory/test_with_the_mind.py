@@ -51,12 +51,12 @@ def life(tmp_path, minilm):
 def test_a_word_that_was_quoted_dreamt_of_and_wondered_about_leaves_no_bytes(life, tmp_path):
     companion = life.companion
     life.say("Good evening!")
-    life.say("My zorblax is nearly finished, I'm thrilled and it is the best thing I have ever done!")
+    life.say("I'm thrilled about Zorblax, it is so much better than I ever thought it could be!")
     (secret,) = [line.id for line in companion.memory.search("zorblax") if line.kind == "user"]
     life.wait(40)
-    assert "zorblax" in life.say("What did we talk about last time?").reply
+    assert "Zorblax" in life.say("What did we talk about last time?").reply
     for kind in (Dreamed, QuestionOpened):
-        assert any("zorblax" in event.describe(companion.journal.payloads) for event in life.events(kind))
+        assert any("Zorblax" in event.describe(companion.journal.payloads) for event in life.events(kind))
     companion.memory.catch_up()
     assert companion.forget([secret]) > 3
     assert not any(b"zorblax" in path.read_bytes().lower() for path in tmp_path.rglob("*") if path.is_file())
@@ -64,7 +64,7 @@ def test_a_word_that_was_quoted_dreamt_of_and_wondered_about_leaves_no_bytes(lif
     assert checkpoints.verify(companion.journal.database).seq == companion.state.seq
     assert companion.memory.search("Good evening")
     life.wait(24)
-    assert "zorblax" not in life.say("What did we talk about last time?").reply
+    assert "Zorblax" not in life.say("What did we talk about last time?").reply
 
 
 @pytest.mark.parametrize(("news", "asks_on_day"), [(None, 5), ("The interview was moved to Friday at ten.", 6)])
