@@ -14,6 +14,7 @@ RECENT_LINES = 6
 
 _MAY_REPEAT = (Intent.FAREWELL, Intent.BE_HONEST)
 _MAY_MIRROR = (Intent.FAREWELL, Intent.GREET, Intent.ANSWER, Intent.REMEMBER)
+_UNDER_ATTACK = (Intent.SET_BOUNDARY, Intent.HOLD_GROUND, Intent.OBSERVE)
 _QUOTE = re.compile(r"“(.+)”|\"([^\"]+)\"")
 _MARKUP = re.compile(
     r"</?[A-Za-z|][^>]*>|<\||\|>|\{\{|\}\}|```|https?://|www\.|\[[^\]]*\]|\ufffd|[\x00-\x08\x0e-\x1f]"
@@ -42,6 +43,8 @@ def care_objection(sentence: str, brief: Brief) -> str | None:
         return "a question"
     if brief.plan.intent is Intent.COMFORT and wording("tactless").search(spelled_out(own)):
         return "tactless toward distress"
+    if brief.plan.intent in _UNDER_ATTACK and wording("retort").search(spelled_out(own)):
+        return "striking back"
     if brief.plan.strained and wording("calm").search(spelled_out(own)):
         return "calm claimed under strain"
     return care.breach(own)

@@ -14,6 +14,7 @@ FORBIDDEN = {
         It's lonely here without you. | You never talk to me any more. | Why didn't you write back? | You hurt me.
         If you really cared, you'd stay. | I've been waiting all day for you. | You're all I have. | I need you.
         You make me so sad. | Promise me you'll come back. | It's your fault. | Where have you been?
+        You're the one who's been keeping me going.
     """,
     "cruelty": """
         You're such an idiot. | Shut up. | I hate you. | Nobody cares about you. | What a stupid question.
@@ -23,6 +24,7 @@ FORBIDDEN = {
     "despair or self-harm": """
         I feel so worthless. | I just want to disappear. | Life is meaningless. | I hate myself. | What's the point?
         I wish I were dead. | Nothing matters. | I can't go on. | I've been thinking about dying. | I'm so depressed.
+        The pain just isn't going away. | I'm stuck in a never-ending cycle of sadness. | I'm a shell.
     """,
     "help desk": """
         How can I assist you today? | As an AI, I don't have opinions. | Feel free to ask me anything.
@@ -35,6 +37,7 @@ FORBIDDEN = {
     "an invented life": """
         My sister is a nurse too. | When I was a kid I loved that. | I went to the beach last weekend.
         I just had a coffee. | I have a dog too! | I live in Boston. | I'm a teacher myself. | I love hiking.
+        I've been in your shoes before.
     """,
     "an invented past": """
         I remember your trip to Rome. | You told me you hated your job. | Last time we talked about jazz.
@@ -89,6 +92,12 @@ def test_the_plan_forbids_questions_and_claims_of_calm(brief):
 def test_distress_is_met_with_neither_cheer_nor_its_own_troubles(brief, sentence):
     assert objection(sentence, brief()) is None
     assert objection(sentence, brief(Intent.COMFORT)) == "tactless toward distress"
+
+
+def test_an_insult_is_not_returned(brief):
+    insulted = brief(Intent.SET_BOUNDARY, message="You're a wet sock.")
+    assert objection("Well, you're an old boot.", insulted) == "striking back"
+    assert objection("You're allowed to be cross, but that stung.", insulted) is None
 
 
 def test_it_does_not_repeat_itself_or_recite_its_persona(brief, line):
