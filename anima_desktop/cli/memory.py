@@ -1,0 +1,213 @@
+"""Commands that search, correct, erase and add to what it remembers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, date, datetime, timedelta
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from anima_desktop.cli import terminal
+from anima_desktop.cli.progress import Meter
+from anima_desktop.cli.reading import SEQ, parse_time
+from anima_engine.errors import AnimaError
+
+if TYPE_CHECKING:
+    from anima_engine.log.payloads import Payload
+    from anima_engine.memory.facts import Fact
+    from anima_engine.memory.memory import Memory
+    from anima_engine.ports import Embedder
+
+PREVIEWED = 20
+SHOWN_CHARACTERS = 200
+WHOSE = {"user": "you", "companion": "it", "topic": "topic", "fact": "fact", "profile": "name"}
+
+
+@click.command(context_settings=terminal.TAKES_TEXT)
+@click.option("-k", "count", type=click.IntRange(1, 10_000), default=5, metavar="N", help="How many hits (5).")
+@click.argument("words", nargs=-1, metavar="[QUERY]")
+def recall(count: int, words: tuple[str, ...]) -> None:
+    """Search its memory by meaning, words and dates. With no QUERY, search once for each line of standard input."""
+    with _reading() as memory:
+        behind = memory.is_behind()
+    embedder = _embedder()
+    if behind and embedder:
+        _index_all()
+    with _reading(embedder) as memory:
+        for query in [" ".join(words)] if words else terminal.lines():
+            hits = memory.recall(query, count, datetime.now().astimezone())
+            rows = [_row(hit.id, hit.at, hit.speaker, hit.text) for hit in hits] or ["Nothing found."]
+            terminal.emit({"hits": hits}, "\n".join(rows if words else [query, *rows, ""]))
+
+
+@click.group(invoke_without_command=True)
+@click.option("--all", "include_replaced", is_flag=True, help="Also those that have been replaced.")
+@click.pass_context
+def facts(context: click.Context, include_replaced: bool) -> None:
+    """What it believes about you, each with your words behind it. `anima forget ID` deletes one."""
+    if context.invoked_subcommand is None:
+        with _reading() as memory:
+            known = memory.facts(include_replaced)
+        for fact in known:
+            _show_fact(fact)
+        if not known:
+            terminal.note("It knows no facts about you yet.")
+
+
+@facts.command(context_settings=terminal.TAKES_TEXT)
+@click.argument("fact", type=SEQ, metavar="ID")
+@click.argument("words", nargs=-1, required=True, metavar="TEXT")
+def edit(fact: int, words: tuple[str, ...]) -> None:
+    """Correct a fact."""
+    from anima_desktop.runtime import operations, remembering
+
+    _show_fact(operations.write(_lived_home(), partial(remembering.edit_fact, fact=fact, text=" ".join(words))))
+
+
+@facts.command()
+@click.argument("fact", type=SEQ, metavar="ID")
+def pin(fact: int) -> None:
+    """Keep a fact at hand in every turn."""
+    _pin(fact, pinned=True)
+
+
+@facts.command()
+@click.argument("fact", type=SEQ, metavar="ID")
+def unpin(fact: int) -> None:
+    """Let a fact come up only when it bears on the talk."""
+    _pin(fact, pinned=False)
+
+
+@click.command()
+@click.argument("ids", nargs=-1, type=SEQ, metavar="[ID]...")
+@click.option("--matching", metavar="TEXT", help="All that holds this text, in any letter case.")
+@click.option("--from", "start", metavar="TIME", help="All said from this day or time on.")
+@click.option("--until", "end", metavar="TIME", help="All said up to the end of this day, or before this time.")
+@click.option("--everything", is_flag=True, help="Every message, fact, topic and name.")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+def forget(
+    ids: tuple[int, ...], matching: str | None, start: str | None, end: str | None, everything: bool, yes: bool
+) -> None:
+    """Erase messages or facts for good, and all that came of them. `recall` and `facts` show their IDs."""
+    from anima_desktop.runtime import operations, remembering
+
+    between = _between(start, end)
+    if sum((bool(ids), matching is not None, between is not None, everything)) != 1:
+        raise click.UsageError("Choose one of: IDs, --matching, --from and --until, or --everything.")
+    with _reading() as memory:
+        doomed = memory.doomed(ids=ids, matching=matching, between=between, everything=everything)
+    going = [payload.id for payload in doomed]
+    if unknown := set(ids) - set(going):
+        raise AnimaError(f"nothing has the ID {min(unknown)}: `anima recall` and `anima facts` show IDs")
+    if doomed and not yes:
+        _confirm(doomed)
+    count = operations.write(terminal.home(), partial(remembering.forget, ids=going))
+    terminal.emit({"forgotten": count}, f"Forgot {_counted(count, 'item')}." if count else "Nothing matches.")
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(path_type=Path))
+def import_(file: Path) -> None:
+    """Bring in a SillyTavern chat (.jsonl) or a ChatGPT export (.zip or conversations.json) as memories."""
+    from anima_desktop.runtime import operations, remembering
+    from anima_engine.memory.importing.files import read_messages
+
+    # Read it through first, so that a bad file neither creates a companion nor holds up a running one.
+    with Meter(file.name, step_percent=50) as meter:
+        found = sum(1 for _ in read_messages(file, partial(meter.show, "checking")))
+    _embedder()
+    with Meter(file.name) as meter:
+        operation = partial(remembering.import_chats, path=file.absolute())
+        added = operations.perform(terminal.home(), operation, lambda told: meter.show(*told))
+    known = f" {found - added:,} had been imported before." if found > added else ""
+    terminal.emit({"messages": added}, f"Imported {_counted(added, 'message')}.{known}")
+
+
+@contextmanager
+def _reading(embedder: Embedder | None = None) -> Iterator[Memory]:
+    from anima_engine.log.database import Database
+    from anima_engine.memory.memory import Memory
+
+    with closing(Database(terminal.home(), write=False)) as database:
+        yield Memory(database, embedder)
+
+
+def _lived_home() -> Path:
+    """A writing command would create a companion where there is none."""
+    with _reading():
+        return terminal.home()
+
+
+def _embedder() -> Embedder | None:
+    from anima_models.embedding import MiniLmEmbedder
+
+    embedder = MiniLmEmbedder()
+    try:
+        with Meter("the embedding model") as meter:
+            embedder.fetch(lambda progress: meter.show(progress.stage, progress.done, progress.total))
+    except AnimaError as error:
+        terminal.note(f"Recall goes by words alone until the embedding model is here. {error}")
+        return None
+    return embedder
+
+
+def _index_all() -> None:
+    from anima_desktop.runtime import operations, remembering
+
+    with Meter("memories") as meter:
+        operations.perform(terminal.home(), remembering.index_all, lambda told: meter.show(*told))
+
+
+def _pin(fact: int, *, pinned: bool) -> None:
+    from anima_desktop.runtime import operations, remembering
+
+    _show_fact(operations.write(_lived_home(), partial(remembering.pin_fact, fact=fact, pinned=pinned)))
+
+
+def _show_fact(fact: Fact) -> None:
+    status = f" (replaced {fact.replaced_at:%Y-%m-%d})" if fact.replaced_at else " (pinned)" * fact.pinned
+    source = "your correction" if fact.edited else f"“{terminal.one_line(fact.source)}”"
+    terminal.emit(fact, f"{fact.id:>6}  {fact.text}{status}\n{'':8}from {source}, {terminal.when(fact.at)}")
+
+
+def _between(start: str | None, end: str | None) -> tuple[datetime, datetime] | None:
+    if start is None and end is None:
+        return None
+    first = datetime.min.replace(tzinfo=UTC) if start is None else parse_time(start)
+    last = datetime.max.replace(tzinfo=UTC) if end is None else parse_time(_after_day(end))
+    if last <= first:
+        raise AnimaError("--until must be later than --from")
+    return first, last
+
+
+def _after_day(written: str) -> str:
+    try:
+        return (date.fromisoformat(written.strip()) + timedelta(days=1)).isoformat()
+    except (ValueError, OverflowError):
+        return written
+
+
+def _confirm(doomed: list[Payload]) -> None:
+    for payload in doomed[:PREVIEWED]:
+        terminal.note(_row(payload.id, payload.at, payload.kind, payload.text))
+    if len(doomed) > PREVIEWED:
+        terminal.note(f"and {len(doomed) - PREVIEWED:,} more")
+    things = _counted(len(doomed), "item")
+    if not terminal.interactive():
+        raise AnimaError(f"nothing was erased: add --yes to forget {things}")
+    if not click.confirm(f"Forget {things} for good?", err=True):
+        raise AnimaError("nothing was erased")
+
+
+def _row(payload: int, at: datetime, kind: str, text: str) -> str:
+    line = terminal.one_line(text)
+    short = line if len(line) <= SHOWN_CHARACTERS else f"{line[:SHOWN_CHARACTERS]}…"
+    return f"{payload:>6}  {terminal.when(at)}  {WHOSE.get(kind, kind):<5}  {short}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,69 @@
+"""The operations and commands that change memory. Progress is told as a stage, how much is done, and the total."""
+
+from __future__ import annotations
+
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from anima_desktop.runtime import notices
+from anima_engine.errors import AnimaError
+
+if TYPE_CHECKING:
+    from anima_desktop.runtime.channel import Tell
+    from anima_desktop.runtime.session import Session
+    from anima_engine.companion import Companion
+    from anima_engine.memory.facts import Fact
+
+LINES_AT_A_TIME = 128
+"""A message that arrives meanwhile waits for no more than these."""
+REPORTS = 100
+
+
+def edit_fact(companion: Companion, *, fact: int, text: str) -> Fact:
+    companion.catch_up()
+    return companion.memory.edit_fact(companion.journal, fact, text.encode(errors="replace").decode())
+
+
+def pin_fact(companion: Companion, *, fact: int, pinned: bool) -> Fact:
+    companion.catch_up()
+    return companion.memory.pin_fact(companion.journal, fact, pinned)
+
+
+def forget(companion: Companion, *, ids: list[int]) -> int:
+    if not ids:  # the text may still be in the file, from a reply that was regenerated
+        companion.memory.scrub()
+    return companion.forget(ids)
+
+
+def import_chats(session: Session, tell: Tell, *, path: Path) -> int:
+    abandoned, reported = threading.Event(), -1
+
+    def report(done: int, total: int) -> None:
+        nonlocal reported
+        if abandoned.is_set():
+            raise AnimaError("the import was stopped")
+        if (step := REPORTS * done // max(1, total)) > reported:
+            reported = step
+            tell(("importing", done, total))
+
+    def bring(companion: Companion) -> int:
+        companion.catch_up()
+        return companion.memory.import_chats(companion.journal, path, report)
+
+    try:
+        added = session.submit(bring).result()
+    finally:
+        abandoned.set()  # on an interrupt, so that closing the session does not wait for the whole file
+    session.tell(notices.ChangedByCommand())
+    index_all(session, tell)
+    return added
+
+
+def index_all(session: Session, tell: Tell) -> None:
+    total = 0
+    while left := session.submit(lambda companion: companion.memory.catch_up(LINES_AT_A_TIME)).result():
+        total = max(total, left + LINES_AT_A_TIME)
+        tell(("indexing", total - left, total))
+    if total:
+        tell(("indexing", total, total))
