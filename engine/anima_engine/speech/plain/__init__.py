@@ -1,0 +1,42 @@
+"""The plain voice: a reply composed from the plan and the phrasebook, with no model.
+
+It does not understand the message, so it speaks of what it does know: the topic, the user's own words, and its state.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from anima_engine.speech import care, grounding, guard
+from anima_engine.speech.crisis import crisis_reply, is_crisis
+from anima_engine.speech.dates import full_date, part_of_day, when
+from anima_engine.speech.phrasebook import Picker, capitalised
+from anima_engine.speech.plain.outreach import reach_out
+from anima_engine.speech.plain.quoting import as_slot
+from anima_engine.speech.plain.replies import known_question, reply
+from anima_engine.speech.plan import Brief, Expression, Intent, Line, Plan, Reason
+from anima_engine.speech.sentences import split
+from anima_engine.speech.wordings import wording
+from anima_engine.speech.words import content, spelled_out
+
+NAME = "plain"
+
+
+def plain_reply(brief: Brief) -> list[str]:
+    """The sentences of a reply or a first message. There is always at least one."""
+    if is_crisis(brief):
+        return crisis_reply(brief)
+    picker = Picker(brief, topic=as_slot(brief.topic), note=as_slot(brief.note), user=as_slot(brief.profile.user_name))
+    sentences = reach_out(picker) if brief.plan.intent is Intent.REACH_OUT else reply(picker)
+    return [capitalised(sentence) for sentence in islice(filter(None, sentences), sentence_limit(brief.plan))]
+
+
+def sentence_limit(plan: Plan) -> int:
+    return 1 if plan.intent is Intent.FAREWELL else max(1, plan.sentences)
+
+
+def needs_no_model(brief: Brief) -> bool:
+    """Crisis words are fixed, and a model would only guess at the clock or at a past of which nothing is known."""
+    if is_crisis(brief) or known_question(brief) in ("time", "date"):
+        return True
+    return brief.plan.intent is Intent.REMEMBER and not (brief.facts or grounding.recalled(brief))
