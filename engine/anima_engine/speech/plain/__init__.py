@@ -3,21 +3,15 @@
 It does not understand the message, so it speaks of what it does know: the topic, the user's own words, and its state.
 """
 
-import re
-from collections.abc import Iterator
 from itertools import islice
 
-from anima_engine.speech import care, grounding, guard
+from anima_engine.speech import grounding
 from anima_engine.speech.crisis import crisis_reply, is_crisis
-from anima_engine.speech.dates import full_date, part_of_day, when
 from anima_engine.speech.phrasebook import Picker, capitalised
 from anima_engine.speech.plain.outreach import reach_out
 from anima_engine.speech.plain.quoting import as_slot
 from anima_engine.speech.plain.replies import known_question, reply
-from anima_engine.speech.plan import Brief, Expression, Intent, Line, Plan, Reason
-from anima_engine.speech.sentences import split
-from anima_engine.speech.wordings import wording
-from anima_engine.speech.words import content, spelled_out
+from anima_engine.speech.plan import Brief, Intent, Plan
 
 NAME = "plain"
 
