@@ -16,8 +16,34 @@ PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 SENSE_PART = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 FIELDS = dict(
     enumerate(
-        "top act animal artifact attribute body cognition communication event feeling food group location motive "
-        "object person phenomenon plant possession process quantity relation shape state substance time".split(),
+        [
+            "top",
+            "act",
+            "animal",
+            "artifact",
+            "attribute",
+            "body",
+            "cognition",
+            "communication",
+            "event",
+            "feeling",
+            "food",
+            "group",
+            "location",
+            "motive",
+            "object",
+            "person",
+            "phenomenon",
+            "plant",
+            "possession",
+            "process",
+            "quantity",
+            "relation",
+            "shape",
+            "state",
+            "substance",
+            "time",
+        ],
         start=3,
     )
 )

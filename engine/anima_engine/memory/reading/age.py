@@ -39,17 +39,19 @@ def age(said: Predicate) -> Iterator[Statement]:
 
 def _years(words: Words, start: int, *, of_user: bool) -> str:
     """ "34" or "six months old", but not the numbers of "5 minutes away" and "100% sure"."""
-    end = start + at(words, start).text.isdigit()
-    while not words[start].text.isdigit() and at(words, end).text.split("-")[0] in listed("numbers"):
+    end = start + at(words, start).text.isdecimal()
+    while not words[start].text.isdecimal() and at(words, end).text.split("-")[0] in listed("numbers"):
         end += 1
     number, following = turned(words[start:end]), at(words, end)
-    if not number or (number.isdigit() and not (YOUNGEST_USER if of_user else 1) <= int(number) <= OLDEST):
+    if not number or (number.isdecimal() and not (YOUNGEST_USER if of_user else 1) <= int(number) <= OLDEST):
         return ""
     if of_user and number in ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"):
         return ""
     if following.base in ("year", "month", "week") and at(words, end + 1).text in ("old", "young"):
         return f"{number} {following.text} old" if following.base == "year" or not of_user else ""
-    stands = following.text in {".", ",", "and", "yo", "with", "from", "but", "so"} | listed("adverbs", "fillers")
+    stands = following.text in {".", ",", "and", "yo", "with", "from", "but", "so", "going"} | listed(
+        "adverbs", "fillers"
+    )
     dated = starts_time(words, end + (following.text in ("in", "on"))) and following.form != "s"
     if (
         following.text == "away"

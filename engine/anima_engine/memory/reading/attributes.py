@@ -92,7 +92,7 @@ def owned(subject: Subject, words: Words) -> Iterator[Statement]:
 def _title(words: Words, start: int) -> Words:
     """A favourite, which may be a title with any words in it: up to the next pause."""
     if at(words, start).text == QUOTED:
-        return words[start : start + 1]
+        return words[start : start + 1] if words[start].typed[0] in "\"'“«" else ()
     end = start
     stops = listed("fillers", "connectives", "adverbs") - {"and", "away"}
     while end - start < 8 and at(words, end).text not in (",", ".", QUOTED) and words[end].text not in stops:
@@ -141,9 +141,11 @@ def reversed_claim(words: Words) -> tuple[list[Statement], Being | None]:
     match = re.match(r"((?:\S+ ){1,7}?)(?:is|are|has always been) (?:(?:\w+ly|still|by far) )?my ", plain)
     if not match or words[0].text in listed("pronouns", "connectives") | {"this", "that", "these", "those", "your"}:
         return [], None
+    if re.search(r"\b(?:but|so|because|if)\b", match[1]):
+        return [], None
     value, rest = words[: match[1].count(" ")], plain[match.end() :]
     if favourite := re.match(
-        rf"{_FAVOURITE}(?:{_EVER}(?:$| ,)| ([\w-]+(?: [\w-]+)??)(?:$| ,| ever| of all| in the| and))", rest
+        rf"{_FAVOURITE}(?:{_EVER}(?:$| ,)| ([\w-]+(?: [\w-]+)??)(?:$| ,| ever| even| of all| in the| and))", rest
     ):
         if favourite[1] and favourite[1] not in listed("fillers", "vague"):
             return list(_favourite(USER, favourite[1], value)), None
@@ -190,10 +192,9 @@ def introduced(said: Predicate, *, greeted: bool) -> Iterator[Statement]:
         sure = (first.parts[0] in "n?" or known) and not (first.typed.isupper() and len(first.typed) > 2)
     else:
         sure = (
-            first.parts == "?"
-            and (known or greeted or len(names[0]) > 1)
-            or (greeted and known and "a" not in first.parts)
-        )
+            first.parts == "?" and (known or greeted or (len(names[0]) > 1 and is_known_name(names[0][1].text)))
+        ) or (greeted and known and "a" not in first.parts)
+    sure = sure and len(first.text) > 1 and (first.text.isalpha() or "'" in first.text or first.typed.istitle())
     stretched = re.search(r"(.)\1\1|(?:ed|ing|ish|ly)$", first.text) and not known
     if stands and sure and could_name_someone(first) and not stretched and first.text not in _NOT_NAMES:
         yield own_name(names[0])
@@ -206,7 +207,7 @@ def addressed(words: Words, *, greeted: bool, opening: bool) -> Iterator[Stateme
         r"(?:(?:you can|you may|just|everyone|everybody|(?:most )?people|(?:my )?friends|they|please) )*calls? me "
     )
     if match := re.match(calling, plain):
-        names, end = names_at(words, _index(plain, match.end() - 1))
+        names, _ = names_at(words, _index(plain, match.end() - 1))
         first = names[0][0] if names else at((), 0)
         if could_name_someone(first) and first.text not in _NOT_NAMES and (first.capital or "a" not in first.parts):
             yield own_name(names[0], "You like to be called")
@@ -219,5 +220,11 @@ def addressed(words: Words, *, greeted: bool, opening: bool) -> Iterator[Stateme
         if told and could_name_someone(name) and not is_known_place(name.text):
             yield own_name([name])
     elif at(words, 1).text == "here" and at(words, 2).parts == "f" and not at(words, 2).finite:
-        if words[0].parts == "?" and is_known_name(words[0].text) and could_name_someone(words[0]):
-            yield own_name(words[:1])
+        name = words[0]
+        if (
+            name.parts == "?"
+            and is_known_name(name.text)
+            and could_name_someone(name)
+            and not is_known_place(name.text)
+        ):
+            yield own_name([name])

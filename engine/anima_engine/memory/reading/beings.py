@@ -62,13 +62,21 @@ def noun_at(words: Words, start: int) -> tuple[Being, int] | None:
     index = start
     while not _is_head(words, index):
         each = at(words, index)
-        describes = each.text in QUALIFIERS or each.parts[0] in "a#?" or each.capital or bool(role(each.text))
+        describes = (
+            each.text in QUALIFIERS
+            or each.parts[0] in "a#?"
+            or each.text in ("very", "bearded")
+            or each.capital
+            or bool(role(each.text))
+        )
         counts = each.base in ("year", "month", "week") and at(words, index + 1).text == "old"
         if index - start >= 5 or not (describes or counts or each.text in ("rescue", "guinea", "border", "childhood")):
             return None
         index += 1
     found = role(words[index].text)
     assert found
+    if not found.pet and any(each.text in _NOT_A_PET_ALONE for each in words[start:index]):
+        return None  # "my lab partner"
     tag = next((QUALIFIERS[each.text] for each in words[start : index + 1] if each.text in QUALIFIERS), "")
     if words[index].text in ("baby", "kid", "twin") and index == start:
         tag = ""

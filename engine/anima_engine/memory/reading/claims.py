@@ -51,11 +51,13 @@ def _home() -> list[Claim]:
     sort = _only_one(Kind.HOME, "home:sort")
     return [
         Claim(rf"{live} (?:in|near|on|outside(?: of)?|close to|out of)", place, HOME),
+        Claim(r"be in(?= .*\b(?:since \d+|for (?:\w+ ){1,2}years))", place, HOME),
         Claim(rf"{moved} (?:to|into)", place, Slot(Kind.HOME, HOME.name, ("home:*", "plan:move:*"))),
         Claim(r"lived in|moved (?:away from|out of|(?:here )?from)", place, HOME, over=True),
         Claim(rf"(?:{live}|{moved}|rent) (?:in|into|to|on|by|near)|rent|be renting|share", objects.dwelling, sort),
         Claim(r"(?:live|be living|moved (?:back )?in)(?: at home)? with", objects.company, HOUSEHOLD),
         Claim(rf"(?:live|be living) (?:alone|by myself|on {_THEIR} own)", named("nobody"), HOUSEHOLD),
+        Claim(r"live (?:\S+ ){1,7}?(?:in|from|outside(?: of)?)", place, HOME),
         Claim(r"(?:be|come|hail) from", place, ORIGIN),
         Claim(r"(?:was )?born (?:and (?:raised|bred) )?in", place, _only_one(Kind.ORIGIN, "origin:born")),
         Claim(raised, objects.either(place, objects.dwelling), Slot(Kind.ORIGIN, "origin:raised")),
@@ -73,12 +75,16 @@ def _work() -> list[Claim]:
         rf"|(?:got|was) let go|resigned(?! myself)|handed in {_THEIR} notice|(?:be )?retired(?! to| for the)"
         r"|be (?:unemployed|jobless|between jobs|out of work)"
     )
-    hours = r"work (?:from home|remote(?:ly)?|nights|(?:the )?night shifts?|part-time|full-time|weekends|two jobs)"
+    hours = (
+        r"work (?:from home|remote(?:ly)?|nights|(?:the )?night shifts?|part-time|full-time|weekends|offshore|abroad)"
+    )
+    hours += r"|(?:work|have) (?:two|2|three|3) jobs"
     field = _only_one(Kind.WORK, "work:field", "work:status:*")
     status, teaching = Slot(Kind.WORK, "work:status", ("work:*",)), Slot(Kind.WORK, "work:teach", lasting=True)
     return [
         Claim(rf"(?:{work}|{hired}) as|(?:got|was|be) promoted to", occupations.any_job, ROLE),
         Claim(r"worked as", occupations.any_job, ROLE, over=True),
+        Claim(r"was", occupations.job, ROLE, over=True),
         Claim(rf"(?:{work}|{hired}) (?:at|for|with|in|on)|started at|teach at", occupations.employer, EMPLOYER),
         Claim(rf"(?:{work}|{hired}) in", occupations.trade, field),
         Claim(r"be in(?: the)?|work|do", one_of("trades", extra="army navy military marines"), field),
@@ -96,7 +102,8 @@ def _work() -> list[Claim]:
 
 def _study() -> list[Claim]:
     degree = (
-        rf"(?:an?|{_THEIR}) (?:\w+ )?(?:phd|masters|master 's|degree|doctorate|mba|bachelors|bachelor 's|msc|ba|ma)"
+        rf"(?:an?|{_THEIR}) (?:\w+ )?(?:phd|masters|master 's|degree|doctorate|mba|bachelors|bachelor 's|msc|ba|ma"
+        r"|apprenticeship|diploma|course|residency)"
         r"(?: degree)?"
     )
     taking = rf"(?:be (?:doing|getting|pursuing|finishing|working on|studying for)|started) {degree}"
@@ -115,6 +122,7 @@ def _study() -> list[Claim]:
         Claim(rf"graduated (?:from|with {degree} in)", anything, ended),
         Claim(r"dropped out of|graduated|finished", occupations.school, ended),
         Claim(rf"(?:have|got|did|finished) {degree} in|majored in", anything, done),
+        Claim(r"went to", occupations.school, done),
         Claim(r"studied", occupations.past_study, done),
     ]
 
@@ -129,6 +137,7 @@ def _body() -> list[Claim]:
         Claim(r"be|went|gone|became|turned|eat|keep|follow|be (?:on|doing)", one_of("diets"), diet, many=True),
         Claim(r"(?:can )?(?:eat|drink)|can have", objects.food, without, negated=True, many=True),
         Claim(r"drink|smoke|drive", objects.the_verb, without, negated=True),
+        Claim(r"smoke|vape", objects.the_verb, Slot(Kind.HEALTH, "health", lasting=True)),
         Claim(rf"(?:{_QUIT}|cut out)(?: eating| drinking)?", vices, without),
         Claim(
             r"be (?:\w+ly )?(?:allergic|intolerant) to|have an? (?:\w+ )?allergy to",
@@ -172,6 +181,7 @@ def _identity() -> list[Claim]:
     single = r"be (?:newly )?(?:single|widowed|separated)|(?:be|got) divorced|be (?:getting|going through) a divorce"
     expecting = (
         rf"be (?:\w+ (?:weeks|months) pregnant|(?:expecting|having) (?:a baby|twins|{_THEIR} \w+ (?:child|baby)))"
+        rf"|be expecting {_THEIR} (?:first|second|third)(?= in |$| ,)"
     )
     return [
         Claim(speak, objects.spoken, Slot(Kind.LANGUAGE, "language"), many=True),
@@ -183,7 +193,7 @@ def _identity() -> list[Claim]:
         Claim(expecting, named("pregnant"), trait),
         Claim(r"be \w+ (?:years?|months|days) sober", named("sober"), trait),
         Claim(r"be the (?:oldest|eldest|youngest|middle child) of (?:\d+|t\w+|f\w+|s\w+)", named("birth order"), trait),
-        Claim(r"be", occupations.identity, trait),
+        Claim(r"be(?: (?:more|a bit) of)?", occupations.identity, trait),
         Claim(r"be", one_of("nationalities", "languages"), Slot(Kind.ORIGIN, "origin:people"), many=True),
     ]
 
@@ -203,6 +213,7 @@ def _plans() -> list[Claim]:
     return [
         Claim(r"be getting married", pursuits.plan, _only_one(Kind.PLAN, "plan:wedding")),
         Claim(rf"{moving}(?: back)? to", pursuits.journey, _only_one(Kind.PLAN, "plan:move")),
+        Claim(r"be (?:getting|adopting|buying)", one_of("animals", extra="house flat apartment"), aim),
         Claim(intending, pursuits.plan, aim),
         Claim(preparing, pursuits.plan, aim),
         Claim(travelling, pursuits.journey, Slot(Kind.PLAN, "plan:trip", lasting=True)),
@@ -216,7 +227,9 @@ def _pastimes() -> list[Claim]:
         "knit|sew|crochet|paint|draw|sketch|bake|garden|sing|write|collect|volunteer|coach|surf|ski|climb|hike|meditate"
         "|brew|grow|swim|dance|restore|quilt|foster|skate|cycle|run|read|cook"
     )
-    works = one_of(extra="novel book memoir thesis dissertation screenplay album game app house boat")
+    works = one_of(
+        extra="novel book memoir thesis dissertation screenplay album game app house boat farmhouse cottage van car"
+    )
     groups = one_of(extra="band choir orchestra club league team")
     return [
         Claim(
@@ -225,12 +238,15 @@ def _pastimes() -> list[Claim]:
             Slot(Kind.HOBBY, "hobby:project", lasting=True),
         ),
         Claim(r"(?!have\b|be\b)\w+", pursuits.habit, HOBBY),
-        Claim(r"(?:can )?play(?: a lot of)?", pursuits.played, HOBBY, many=True),
+        Claim(
+            r"(?:can )?play(?: a (?:lot|ton) of)?|do playing(?: a (?:lot|ton) of)?", pursuits.played, HOBBY, many=True
+        ),
         Claim(rf"{learning}|{doing}", pursuits.pastime, HOBBY, many=True),
         Claim(learning, pursuits.skill, HOBBY),
         Claim(_QUIT, pursuits.pastime, HOBBY, over=True),
+        Claim(r"make|build|ride|breed", pursuits.handiwork, HOBBY),
         Claim(crafts, pursuits.pursuit, HOBBY),
-        Claim(r"(?:be|sing|play \w+|play) (?:in|on|for)|joined", groups, HOBBY),
+        Claim(r"(?:be|sing|play \w+|play) (?:in|on|for)|joined|belong to|be (?:a member|part) of", groups, HOBBY),
     ]
 
 
@@ -238,9 +254,10 @@ def _possessions() -> list[Claim]:
     has = Slot(Kind.POSSESSION, "has")
     return [
         Claim(r"have|own|(?:bought|got)(?: myself)?", objects.possession, has, many=True),
+        Claim(r"own", objects.one_thing, has),
         Claim(r"have|own", objects.possession, has, negated=True, over=True),
         Claim(rf"sold(?: {_THEIR})?", objects.possession, has, over=True),
-        Claim(r"drive|ride", objects.vehicle, _only_one(Kind.POSSESSION, "has:vehicle")),
+        Claim(r"drive|ride", objects.one_thing, _only_one(Kind.POSSESSION, "has:vehicle")),
     ]
 
 

@@ -27,7 +27,8 @@ _MAKE_BELIEVE = re.compile(
     r"\b(?:role-? ?play|(?:let us|to|you|we) (?:pretend|imagine|say(?= i\b))|(?:^|(?<=[.,] ))(?:pretend|imagine)"
     r"|in (?:my|this|the|our) (?:dream|story|novel|game|campaign|script|fantasy|next life)|my character"
     r"|in (?:another|a parallel|an ideal|a perfect) |(?:dream|nightmare) (?:last night|where|that)|two truths"
-    r"|repeat after|(?:^|(?<=[.,] ))write (?:me )?an? |translate|proofread|rewrite this|lyrics? (?:go|goes|are|is)\b|(?:song|poem|line) goes)"
+    r"|repeat after|(?:^|(?<=[.,] ))write (?:me )?an? |translate|proofread|rewrite this|lyrics? "
+    r"(?:go|goes|are|is)\b|(?:song|poem|line) goes)"
 )
 _OWN_SAYING = re.compile(
     r"\b(?:i (?:(?:have|had|ever|already|just|never|should|must|will|might|can|forgot to|have to|not|did|do) )*"
@@ -136,9 +137,9 @@ def _opens(sentence: Words, index: int, so_far: Words) -> bool:
 
 def _is_joint_subject(so_far: Words, second: Word) -> bool:
     """ "My wife and I", "me and my brother", "my mum and my dad"."""
-    if second.text not in ("i", "my") or any(each.finite for each in so_far):
+    if second.text not in ("i", "my", "his", "her") or any(each.finite for each in so_far):
         return False
-    return so_far[-2].text == "me" or (so_far[0].text == "my" and len(so_far) <= 5) or len(so_far) == 2
+    return at(so_far, len(so_far) - 2).text == "me" or (so_far[0].text == "my" and len(so_far) <= 5) or len(so_far) == 2
 
 
 def _verb_follows(sentence: Words, index: int) -> bool:

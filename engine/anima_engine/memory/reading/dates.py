@@ -190,17 +190,26 @@ def _from_today(days: int) -> Callable[[re.Match[str], _From], Days]:
 
 # The most exact forms come first. Patterns are compiled on first use.
 _FORMS: tuple[tuple[str, Callable[[re.Match[str], _From], Days | None]], ...] = (
-    (r"(\d{4})-(\d\d)-(\d\d)\b", lambda m, since: _dated(int(m[2]), int(m[3]), m[1], since)),
-    (rf"(?<!at )(?P<day>{_DAY}) (?:of )?(?P<month>{MONTH})(?! (?:be|have|not)\b)(?: (?:, )?(?P<year>{_YEAR}))?", _month_and_day),
+    (rf"({_YEAR})-(\d\d)-(\d\d)\b", lambda m, since: _dated(int(m[2]), int(m[3]), m[1], since)),
+    (
+        rf"(?<!at )(?P<day>{_DAY}) (?:of )?(?P<month>{MONTH})(?! (?:be|have|not)\b)(?: (?:, )?"
+        rf"(?P<year>{_YEAR}))?",
+        _month_and_day,
+    ),
     (rf"(?P<month>{MONTH}) (?:the )?(?P<day>{_DAY})(?![:.]\d| [ap]m)(?: (?:, )?(?P<year>{_YEAR}))?", _month_and_day),
-    (r"(?:(?<=on )|(?=\d+[/.]\d+[/.]\d))(\d\d?)[/.](\d\d?)(?:[/.](\d{4}|\d\d))?\b", _numeric),
-    (r"the (\d\d?(?:st|nd|rd|th))(?: of (next|last|this) month|(?= (?:at|in|and|so|but|for|to|i|we)\b| [,.]|$))", _day_of_month),
+    (r"(?:(?<=on )|(?=\d+[/.]\d+[/.]\d))(\d\d?)[/.](\d\d?)(?:[/.]((?:19|20)?\d\d))?\b", _numeric),
+    (
+        r"the (\d\d?(?:st|nd|rd|th))(?: of (next|last|this) month|(?= (?:at|in|and|so|but|for|to|i"
+        r"|we)\b| [,.]|$))",
+        _day_of_month,
+    ),
     (r"day after tomorrow", _from_today(2)),
     (r"(?:day before yesterday|night before last)", _from_today(-2)),
     (r"a week (?:from )?tomorrow", _from_today(8)),
     (rf"({AMOUNT}) ({_UNIT})s? (?:ago|back)\b", _ago),
     (
-        rf"(?:(?P<before>next|last|this) week (?:on )?|(?P<weeks>{AMOUNT}) weeks? (?:on|from) |(?P<which>next|last|past|this) )?"
+        rf"(?:(?P<before>next|last|this) week (?:on )?|(?P<weeks>{AMOUNT}) weeks? (?:on|from) |"
+        rf"(?P<which>next|last|past|this) )?"
         rf"(?P<weekday>{_WEEKDAY})(?: (?:of )?(?P<after>next|last|this) week\b)?",
         _weekday,
     ),
@@ -215,7 +224,8 @@ _FORMS: tuple[tuple[str, Callable[[re.Match[str], _From], Days | None]], ...] = 
         lambda m, since: Days(since.today - DAY * _UNIT_DAYS[m[2]] * count(m[1] or "1"), since.today),
     ),
     (
-        rf"(?:(?P<lead>(?:beginning|start|end|middle|(?:first|second|third|last) week(?:end)?) of|in|during|since|last|next"
+        rf"(?:(?P<lead>(?:beginning|start|end|middle|(?:first|second|third|last) week(?:end)?) of"
+        rf"|in|during|since|last|next"
         rf"|this|early|mid|late|from|between|around|until|to|of|and)[ -])?(?P<month>{MONTH})"
         rf"(?: (?:, |of )?(?P<year>{_YEAR})| (?:of )?(?P<relative>last|this|next) year)?",
         _named_month,
@@ -226,7 +236,8 @@ _FORMS: tuple[tuple[str, Callable[[re.Match[str], _From], Days | None]], ...] = 
         _season,
     ),
     (
-        r"(?:(?P<which>this|next|last|previous|past) |(?:at|on|over|for|end of) the |(?=\w+ (?:before last|after next)))"
+        r"(?:(?P<which>this|next|last|previous|past) |(?:at|on|over|for|end of) the |(?=\w+ "
+        r"(?:before last|after next)))"
         r"(?P<unit>weekend|week|month|year)\b(?: (?:before|after) (?P<twice>last|next))?",
         _calendar_unit,
     ),

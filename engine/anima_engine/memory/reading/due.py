@@ -63,11 +63,12 @@ def moved_to(key: str, plain: str, now: datetime, earlier: datetime) -> datetime
         hours = count(shift[1]) * {"hour": 1, "day": 24, "week": 168}[shift[2]]
         return earlier + timedelta(hours=-hours if re.search(r"\b(?:forward|up)\b", plain) else hours)
     new = re.split(r"\b(?:instead of|rather than|not)\b", plain)[0]
-    if target := re.search(
-        r"\b(?:moved|moving|resched\w+|pushed|postponed|changed|switched|shifted|from)\b.*?\b((?:to|until|for) .*)", new
-    ):
-        new = target[1]
-    elif target := re.search(r"\b(?:is|are) (?:now|actually) (.*)", new):
+    if (
+        target := re.search(
+            r"\b(?:moved|moving|resched\w+|pushed|postponed|changed|switched|shifted|from)\b.*?\b((?:to|until|for) .*)",
+            new,
+        )
+    ) or (target := re.search(r"\b(?:is|are) (?:now|actually) (.*)", new)):
         new = target[1]
     due = over_by(key, new, now, earlier)
     if due and re.search(r"day\b", new) and not re.search(r"\b(?:next|this|today)\b|\dth", new):

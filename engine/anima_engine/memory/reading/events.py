@@ -20,13 +20,21 @@ _NOT_FROM_THE_USER = wordset("your his her their this that every each no any")
 # A verb, what the occasion is called, and whether what follows the verb completes the name.
 _VERBS = (
     (r"(?:flying|fly) (?:out |back |home )?to", "your trip to", True),
-    (r"(?:going|driving|heading|travell?ing|off|leaving|leave) (?:up |down |back |over )?(?:to|for)", "your trip to", True),
+    (
+        r"(?:going|driving|heading|travell?ing|off|leaving|leave) (?:up |down |back |over )?(?:to"
+        r"|for)",
+        "your trip to", True,
+    ),
     (r"visiting|(?:to|will) visit|(?:going to|to) see|seeing", "your visit with", True),
     (r"meeting(?: up with| with)?|(?:to|will) meet|catching up with", "your time with", True),
     (r"(?:start|starting|starts) (?:at )?(?:my|a|the) new job|start work|first day", "your first day", False),
     (r"(?:start|starting) (?:school|uni|university|college)", "your first day", False),
     (r"getting married|get married", "your wedding", False),
-    (r"(?:am|are) moving(?! (?:it|the|my|on to))|(?:i|we|to) move(?= house| in| out| on| to| next| this)", "your move", False),
+    (
+        r"(?:am|are) moving(?! (?:it|the|my|on to))|(?:i|we|to) move(?= house| in| out| on| to| next"
+        r"| this)",
+        "your move", False,
+    ),
     (r"am presenting|i present|have to present", "your presentation", False),
     (r"am interviewing|i interview|being interviewed", "your interview", False),
     (r"am (?:performing|singing)|i perform", "your performance", False),

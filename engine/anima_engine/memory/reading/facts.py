@@ -8,8 +8,9 @@ from fnmatch import fnmatchcase
 from anima_engine.memory.reading import attributes, household
 from anima_engine.memory.reading.beings import Being, mention_at
 from anima_engine.memory.reading.clauses import Clause, clauses
+from anima_engine.memory.reading.kin import role
 from anima_engine.memory.reading.lexicon import listed
-from anima_engine.memory.reading.phrases import could_name_someone, phrase_end
+from anima_engine.memory.reading.phrases import could_name_someone, phrase_end, turned
 from anima_engine.memory.reading.predicates import USER, Subject, predicate
 from anima_engine.memory.reading.profile import described
 from anima_engine.memory.reading.questions import asked_about
@@ -22,7 +23,7 @@ MAX_STATEMENTS = 40
 _GREETING = re.compile(r"\b(?:hi|hey|hello|hiya|heya|btw|by the way|nice to meet)\b", re.IGNORECASE)
 _SARCASM = re.compile(
     r"🙄|🙃|\b(?:(?:oh|ah) (?:great|joy|wonderful|sure|yeah|how)|yeah,? (?:because|sure)|(?:just|gotta) love"
-    r"|love (?:being|getting|having|it when|how|waking|sitting in|paying)|sarcas)",
+    r"|love (?:being (?:stuck|sick|ill|late|broke|wrong)|getting|having|it when|how|waking|sitting in|paying)|sarcas)",
     re.IGNORECASE,
 )
 _POSSESSIVE = {"his": "he", "her": "she", "their": "they"}
@@ -109,6 +110,8 @@ def _claimed(clause: Clause, thread: _Thread, *, open_ended: bool) -> Iterator[S
     words = _without_preamble(clause.words)
     if not words:
         return
+    if working := re.search(r"\bmy (?:new job|job|work|first (?:day|week|month|year)) as (?=an? )", joined(words)):
+        yield from _as_if_stated(USER, words[working.string.count(" ", 0, working.end()) :])
     yield from attributes.addressed(words, greeted=thread.greeted, opening=clause.sentence < 2 and not thread.beings)
     subject, start = _subject(words, thread)
     if subject and at(words, start - 1).text in ("my", "'s", *_POSSESSIVE):
@@ -202,6 +205,8 @@ def _subject(words: Words, thread: _Thread) -> tuple[Subject | None, int]:
             end += 2 * (not together)
             parting = re.match(r"(?:\w+ ){0,2}(?:(?:broke|broken|split) up|divorced|separated)", joined(words[end:]))
             return (Subject(being) if parting else Subject(joint=True)), end
+        if at(words, end).text == "and" and at(words, end + 1).text in ("his", "her") and role(at(words, end + 2).text):
+            return Subject(replace(being, phrase=turned(words[: end + 3]), name="", plural=True)), end + 3
         return Subject(being), end + (at(words, end).text == "'s")
     if first == "my":
         return USER, 1
@@ -243,9 +248,9 @@ def _further(subject: Subject, words: Words) -> Iterator[Statement]:
                 continue
             if following.parts in "f#" or following.text in listed("diets", "traits") | {"single", "married"}:
                 yield from _as_if_stated(subject, words[index + 1 :])
-        elif index == 2 and each.text == "from" and (words[1].parts == "#" or could_name_someone(words[1])):
-            yield from _as_if_stated(subject, words[index:])
-        elif each.text in ("living", "based", "studying", "working") and index > 1 and words[index - 1].parts != "f":
+        elif (index == 2 and each.text == "from" and (words[1].parts == "#" or could_name_someone(words[1]))) or (
+            each.text in ("living", "based", "studying", "working") and index > 1 and words[index - 1].parts != "f"
+        ):
             yield from _as_if_stated(subject, words[index:])
         elif each.text == "with" and words[index - 1].text in ("married", "single", "divorced"):
             said = predicate(subject, [word("have" if subject.being is None else "has"), *words[index + 1 :]])

@@ -20,7 +20,8 @@ _DEATH = re.compile(
 _PARTING = re.compile(r"(?:broke|broken|split) up|dumped me|left me(?: for|$)|(?:got )?divorced|separated")
 _WORTH_NOTING = wordset("partner sister brother daughter son child grandchild niece nephew housemate")
 _ABSENT = wordset(
-    "miss missed broke split dumped divorced late died dead passed funeral lost future next imaginary ex used had was were be like would"
+    "miss missed broke split dumped divorced late died dead passed funeral lost future next imaginary "
+    "ex used had was were be like would"
 )
 
 
@@ -102,7 +103,7 @@ def had(said: Predicate) -> tuple[list[Statement], list[Being]]:
     match = _HAVING.match(" ".join(said.core))
     statements: list[Statement] = []
     beings: list[Being] = []
-    if not match or said.subject.being and said.subject.being.role.pet:
+    if not match or (said.subject.being and said.subject.being.role.pet):
         return statements, beings
     words, first = said.words, said.places[match[0].count(" ")] + 1
     start = first
@@ -116,6 +117,8 @@ def had(said: Predicate) -> tuple[list[Statement], list[Being]]:
         names, after = _names_given(being, words, end)
         if over:
             ends = (f"{being.group}:*",) if being.role.key != "pet" else ("pet:*",)
+            if " " in being.noun:
+                break  # "I don't have a big dog" leaves room for a small one
             statements.append(Statement(being.kind, f"{being.group}::count", OVER, _sentence(text), "", ends))
         elif len(names) == 1 and not being.plural:
             being = being.named(names[0])
@@ -199,6 +202,7 @@ def happened(said: Predicate) -> Iterator[Statement]:
         rest = {each.text for each in said.words[other[1] :]}
         if lost[0].startswith(("lost", "had")):
             sure = rest & {"down", "sleep", "cancer", "ago", "year", "month"} or "down" in lost[0]
+            sure = sure or (at(said.words, other[1]).text == "in" and starts_time(said.words, other[1] + 1))
             if sure:
                 yield _gone(other[0], f"{other[0].called} died")
         elif other[0].role.key == "partner":

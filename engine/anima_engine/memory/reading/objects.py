@@ -25,6 +25,7 @@ _HARMLESS_TAILS = (
     "with all",
     "as well",
     "as a",
+    "over the",
     "by the",
     "very much",
     "in general",
@@ -34,6 +35,10 @@ _HARMLESS_TAILS = (
 
 def phrase_at(words: Words, start: int) -> Words:
     return words[start : phrase_end(words, start)]
+
+
+def verb_before(words: Words, start: int) -> Word:
+    return next((each for each in reversed(words[:start]) if each.parts != "f" or each.finite), words[0])
 
 
 def placelike(each: Word) -> bool:
@@ -66,7 +71,7 @@ def ends_here(words: Words, index: int) -> bool:
         return True
     if joined(words[index : index + 2]) in _HARMLESS_TAILS or starts_time(words, index):
         return True
-    return following.text in (".", ",", "since", "more", "most", "best") or following.text in listed(
+    return following.text in (".", ",", "since", "more", "most", "best", "over") or following.text in listed(
         "connectives", "adverbs", "fillers"
     )
 
@@ -133,7 +138,7 @@ def one_of(*classes: str, extra: str = "") -> Reader:
     """A reader of phrases whose last word is in one of the word classes."""
 
     def reader(words: Words, start: int) -> Object | None:
-        first = start + (at(words, start).text in ("a", "an"))
+        first = start + (at(words, start).text in ("a", "an", "the", "my", "our"))
         allowed = listed(*classes) | wordset(extra)
         for index in range(first, first + 4):
             each, following = at(words, index), at(words, index + 1)
@@ -160,13 +165,19 @@ def intolerant(words: Words, start: int) -> Object | None:
     return None
 
 
-def vehicle(words: Words, start: int) -> Object | None:
+def one_thing(words: Words, start: int) -> Object | None:
     found = anything(words, start) if at(words, start).text in ("a", "an") else None
     return found if found and words[found.end - 1].text not in ("bargain", "wedge") else None
 
 
 def named(name: str) -> Reader:
-    return lambda words, start: Object(start, name)
+    """For a claim that the verb alone makes, so long as no noun follows it."""
+
+    def reader(words: Words, start: int) -> Object | None:
+        following = at(words, start)
+        return Object(start, name) if following.parts[0] in "far" or starts_time(words, start) else None
+
+    return reader
 
 
 def about_now(name: str) -> Reader:
@@ -187,8 +198,7 @@ def about_now(name: str) -> Reader:
 
 def the_verb(words: Words, start: int) -> Object | None:
     """For a verb with no object: "I don't smoke"."""
-    verb = next(each for each in reversed(words[:start]) if each.parts != "f")
-    return Object(start, key([verb])) if ends_here(words, start) else None
+    return Object(start, key([verb_before(words, start)])) if ends_here(words, start) else None
 
 
 def allergen(words: Words, start: int) -> Object | None:

@@ -42,7 +42,8 @@ _HABIT = r"\b(?:every|each|usually|always|often|normally|weekly|daily|(?:mon|tue
 _SURELY_AHEAD = rf"\b(?:tomorrow|next|upcoming|in {AMOUNT} (?:day|week|month)s?)\b"
 _ARRANGED = wordset("got booked scheduled invited set planned signed moved rescheduled pushed arranged confirmed asked")
 _CANCELLED = (
-    r"\b(?:cancel+ed|cancel+ing|called (?:it )?off|(?:is|are) off(?! to)|fell through|scrapped|postponed|on hold|put off"
+    r"\b(?:cancel+ed|cancel+ing|called (?:it )?off|(?:is|are) off(?! to)|fell through|scrapped"
+    r"|postponed|on hold|put off"
     r"|not (?:happening|going ahead)|no longer|(?:pulled|backed|dropped) out|withdrew|bailed|had to cancel"
     r"|(?:am|are) not (?:going|doing|having)(?! to (?:be|pass|do|get|sleep|lie))|can not (?:make|go)|decided not to"
     r"|not have .*anymore|(?:am|will) skip(?:ping)?|did not (?:go(?! well| great| as| so| too| very)|happen))\b"
@@ -52,7 +53,8 @@ _MOVED = (
     r"|brought (?:it )?forward|put (?:it )?back|instead|(?:is|are) (?:now|actually)|now$|meant)\b"
 )
 _OUTCOME = (
-    r"\b(?:went|did not go|(?:was|were)(?! (?:\w+ing|supposed|meant|scheduled|booked|told|on|for|at)\b)|was (?:amaz|bor|exhaust)ing"
+    r"\b(?:went|did not go|(?:was|were)(?! (?:\w+ing|supposed|meant|scheduled|booked|told|on|for"
+    r"|at)\b)|was (?:amaz|bor|exhaust)ing"
     r"|nailed|aced|bombed|flunked|passed|failed|smashed|crushed|blew|survived|finished|messed up|screwed up"
     r"|(?:is|are) (?:over|done)|back from|out of|done with|(?:just|already) had|had (?:my|the))\b"
 )
@@ -62,9 +64,7 @@ _OUTCOMES_OF = {
     "test": r"^i (?:\w+ly |just )?(?:passed|failed)(?: it)?$",
     "audition": r"\b(?:got|get) the (?:part|role)\b",
 }
-_UNSURE = (
-    r"\b(?:might|may(?= (?:be|have|go|get))|maybe|perhaps|would|should|could|thinking (?:of|about)|want to|wish)\b"
-)
+_UNSURE = r"\b(?:might|may(?= (?:be|have|go|get))|maybe|perhaps|would|should|could|thinking (?:of|about)|want to|wish(?! me| us))\b"
 
 
 def planned(text: str, now: datetime, pending: Sequence[Occasion] = ()) -> list[Occasion]:
@@ -170,7 +170,7 @@ def _named(words: Words, pending: Sequence[Occasion]) -> Occasion | None:
         same = [each for each in pending if _same(event.key, each.key)]
         exact = [each for each in same if each.key == event.key]
         if same or any(each.key.split()[-1] == event.key.split()[-1] for each in pending):
-            return (exact or same or [None])[-1]
+            return next(reversed(exact or same), None)
     stems = {stem(each.text) for each in words}
     for each in reversed(pending):
         *marks, noun = each.key.split()
@@ -183,7 +183,10 @@ def _alluded_to(plain: str, now: datetime, pending: Sequence[Occasion], spoken_o
     for each in reversed(pending):
         if re.search(_OUTCOMES_OF.get(each.key.split()[-1], "$^"), plain):
             return each
-    bare = r"(?:(?:they|he|she|we|i) )?(?:\w+ ){0,2}(?:cancel+ed|rescheduled|postponed|had to cancel)(?:$| on me| to| for| until)"
+    bare = (
+        r"(?:(?:they|he|she|we|i) )?(?:\w+ ){0,2}(?:cancel+ed|rescheduled|postponed"
+        r"|had to cancel)(?:$| on me| to| for| until)"
+    )
     pronoun = (
         r"(?:it|that) (?:is|was|has|got|went|did|will be|just|\w+ly)\b|.*\b(?:\w+ed|blew|brought|put|moving|make) it\b"
     )

@@ -2,7 +2,7 @@
 
 from anima_engine.memory.reading.kin import role
 from anima_engine.memory.reading.lexicon import is_known_job, is_known_name, listed, wordset
-from anima_engine.memory.reading.objects import Object, anything, phrase_at, placelike
+from anima_engine.memory.reading.objects import Object, anything, phrase_at, placelike, verb_before
 from anima_engine.memory.reading.phrases import head, key, phrase_end, starts_time, with_attachments
 from anima_engine.memory.reading.words import Word, Words, at, joined
 
@@ -38,8 +38,9 @@ def job(words: Words, start: int) -> Object | None:
     phrase = _described(words, start)
     if not phrase:
         phrase = phrase_at(words, start)
+        several = at(phrase, len(phrase) - 1).form == "s" and verb_before(words, start).text in ("are", "been")
         second = at(words, start - 1).text == "and" and len(phrase) > 1
-        if not phrase or not (second or phrase[-1].form == "s" or phrase[-1].text in ("head", "ceo", "cto", "manager")):
+        if not phrase or not (second or several or phrase[-1].text in ("head", "ceo", "cto", "manager")):
             return None
     end = phrase_end(words, start)
     if any(each.text in _JUDGEMENTS or role(each.text) for each in phrase[:-1]) and phrase[-1].base == "owner":
@@ -52,7 +53,7 @@ def job(words: Words, start: int) -> Object | None:
         phrase[-1].text == "head" and at(words, end).text == "of"
     ):
         return None
-    if words[start].text == "the" and at(words, end).text not in ("at", "of", "for"):
+    if words[start].text == "the" and not (at(words, end).text in ("at", "of", "for") and employer(words, end + 1)):
         return None
     if at(words, end).text in ("to", "'s") or at(words, end + 1).text in ("heart", "disguise", "spirit"):
         return None
@@ -97,7 +98,9 @@ def business(words: Words, start: int) -> Object | None:
     found = employer(words, start)
     ours = at(words, start).text in ("a", "an", "my", "our")
     return (
-        found if found and ours and head(words[start : found.end]).base in listed("workplaces") | {"business"} else None
+        found
+        if found and ours and head(words[start : found.end]).base in listed("workplaces") | {"business", "team"}
+        else None
     )
 
 
@@ -126,7 +129,18 @@ def school(words: Words, start: int) -> Object | None:
 
 def _is_campus(phrase: Words) -> bool:
     by_state = len(phrase) == 2 and phrase[1].text in ("state", "tech") and placelike(phrase[0])
-    return by_state or phrase[-1].text in ("mit", "ucla", "nyu", "ucl", "harvard", "yale", "stanford", "mcgill")
+    return by_state or phrase[-1].text in (
+        "mit",
+        "ucla",
+        "nyu",
+        "ucl",
+        "harvard",
+        "yale",
+        "stanford",
+        "mcgill",
+        "cornell",
+        "princeton",
+    )
 
 
 def field_of_study(words: Words, start: int) -> Object | None:
@@ -162,9 +176,9 @@ def identity(words: Words, start: int) -> Object | None:
 
 def livelihood(words: Words, start: int) -> Object | None:
     """The rest of "(I) fix boilers for a living" or "(I) do data analysis for a bank"."""
-    end, verb = phrase_end(words, start), words[start - 1]
+    end, verb = phrase_end(words, start), verb_before(words, start)
     tail = joined(words[end : end + 3])
-    if verb.form in ("ed", "ing") or verb.parts == "f" and verb.text not in ("do", "does"):
+    if verb.form in ("ed", "ing") or (verb.parts == "f" and verb.text not in ("do", "does")):
         return None
     if tail == "for a living" or tail.startswith(("professionally", "by trade")):
         return Object(end + (3 if tail == "for a living" else 1 + tail.startswith("by")), key(words[start - 1 : end]))

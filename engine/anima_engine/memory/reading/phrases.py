@@ -63,9 +63,11 @@ def phrase_end(words: Words, start: int) -> int:
         elif each.form == "ed" and "n" not in each.parts[:1]:
             if index > first and end == index and previous.parts[0] != "a":
                 break
-        elif each.parts[0] == "r" or (each.parts == "v" and each.form != "ing" and index > first):
-            break
-        elif after_noun and each.parts[0] != "n" and _takes_over(words, index):
+        elif (
+            each.parts[0] == "r"
+            or (each.parts == "v" and each.form != "ing" and index > first)
+            or (after_noun and each.parts[0] != "n" and _takes_over(words, index))
+        ):
             break
         elif each.nounish or each.form == "ing" or each.text in listed("languages", "nationalities"):
             end = index + 1
@@ -80,6 +82,8 @@ def _takes_over(words: Words, index: int) -> bool:
         return not following.nounish and each.base not in listed("occasions", "jobs")
     if each.form == "ing":
         return each.base not in listed("pastime verbs") and "n" not in each.parts
+    if words[index - 1].form == "s" or (each.form == "s" and following.text not in (".", ",", "and")):
+        return each.base not in listed("occasions")
     if role(words[index - 1].text) and each.base not in listed("occasions"):
         return True
     return following.text in listed("determiners", "pronouns") and following.text not in ("i", "this", "every")

@@ -31,6 +31,7 @@ class Subject:
         """The subject with a verb that agrees: "you are", "your sister works"."""
         singular = self.being is not None and not self.being.plural
         forms = {"be": ("are", "is"), "have": ("have", "has"), "study": ("study", "studies")}
+        forms["teach"] = ("teach", "teaches")
         return f"{self.phrase} {forms.get(verb, (verb, f'{verb}s'))[singular]}"
 
 
@@ -77,7 +78,15 @@ class Predicate:
             del verb[0]  # "I do love"
         lead, said = self.subject.phrase, turned([*verb, *self.words[start if item is None else item : end]])
         first = at(verb, 0)
-        if first.text == "been":
+        progressive = self.core[0] == "be" and len(self.core) > 1 and self.words[self.places[1]].form == "ing"
+        if self.perfect and not (self.negated or progressive) and self.core[0] in _STATIVE | {"be"}:
+            # "I have lived here for years" is kept as "you live here": the length would go stale.
+            rest = [each for each in self.words[self.places[0] + 1 : start] if each.text not in _PADDING]
+            lead, said = (
+                self.subject.doing(self.core[0]),
+                turned([*rest, *self.words[start if item is None else item : end]]),
+            )
+        elif first.text == "been":
             lead = self.subject.doing("have")
         elif self.elided and (first.form == "ing" or (self.core[0], first.base) in _BARE):
             lead = self.subject.doing("be")

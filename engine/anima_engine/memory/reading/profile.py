@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from anima_engine.memory.reading import objects, occupations
 from anima_engine.memory.reading.age import age
-from anima_engine.memory.reading.claims import EMPLOYER, HOUSEHOLD, ORIGIN, ROLE, SCHOOL, Claim, claims
-from anima_engine.memory.reading.lexicon import listed
+from anima_engine.memory.reading.claims import EMPLOYER, HOME, HOUSEHOLD, ORIGIN, ROLE, SCHOOL, Claim, claims
+from anima_engine.memory.reading.objects import one_of
 from anima_engine.memory.reading.phrases import turned
 from anima_engine.memory.reading.predicates import Predicate, about
 from anima_engine.memory.reading.statement import HOLDS, OVER, Kind, Statement
@@ -16,7 +16,9 @@ _LENGTH = re.compile(r"\b(?:for (?:\w+ ){0,2}(?:years?|months|ages)|since \w+|al
 _ON_THE_SIDE = re.compile(r"\b(?:also|on the side|weekends|second job|too)\b")
 # What hangs on a job or a home is a fact of its own: "a nurse at St Mary's", "a student from Lagos".
 _TAILS = (
-    (Kind.WORK, ("at", "for", "in"), occupations.employer, EMPLOYER, "work"),
+    (Kind.WORK, ("at", "for"), occupations.employer, EMPLOYER, "work"),
+    (Kind.WORK, ("in",), one_of("workplaces"), EMPLOYER, "work"),
+    (Kind.HOME, ("in", "near"), objects.place, HOME, "live"),
     (Kind.WORK, ("as",), occupations.any_job, ROLE, "work"),
     (Kind.HOME, ("with",), objects.company, HOUSEHOLD, "live"),
     (Kind.STUDY, ("at",), occupations.employer, SCHOOL, "study"),
@@ -28,14 +30,18 @@ def described(said: Predicate) -> Iterator[Statement]:
     yield from age(said)
     core = " ".join(said.core)
     # "I have been running for years" is a pastime, where "I am running" is not.
-    if said.perfect and said.core[0] == "be" and (_LENGTH.search(core) or "a lot" in core):
-        core = re.sub(r"^be(?= \w+ing\b)(?! (?:work|liv|learn|study|train|sav|plan|teach|go)\w*ing)", "do", core)
+    if (
+        said.perfect
+        and said.core[0] == "be"
+        and (_LENGTH.search(core) or re.search(r"a (?:lot|ton)", core) or "lately" in _texts(said.words))
+    ):
+        core = re.sub(r"^be(?= \w+ing\b)(?! (?:work|liv|learn|study|train|sav|plan|teach|go|get)\w*ing)", "do", core)
     for pattern, claim in claims():
         match = pattern.match(core)
         if not match or not _applies(claim, said):
             continue
         start = said.places[match[0].count(" ")] + 1
-        while at(said.words, start).text in listed("adverbs"):
+        while start not in said.places and start < len(said.words) and said.words[start].text != "very":
             start += 1
         found = list(_listed_objects(claim, said.words, start))
         if found:
@@ -88,10 +94,10 @@ def _tails(claim: Claim, said: Predicate, end: int, *, replacing: bool) -> Itera
     for _ in range(2):
         link = at(said.words, end).text
         for after, links, reader, slot, verb in _TAILS:
-            fits = after == claim.slot.kind and link in links and slot != claim.slot
+            fits = after == claim.slot.kind and link in links and slot.name != claim.slot.name
             if found := fits and reader(said.words, end + 1):
                 text = f"{said.subject.doing(verb)} {turned(said.words[end : found.end])}"
-                ends = slot.ends if replacing and link != "in" else ()
+                ends = slot.ends if replacing else ()
                 yield about(said.subject, slot.kind, f"{slot.name}:{found.key}", text, ends=ends)
                 end = found.end
                 break

@@ -3,7 +3,7 @@
 import re
 
 from anima_engine.memory.reading.lexicon import is_known_name, listed, wordset
-from anima_engine.memory.reading.objects import Object, anything, ends_here, phrase_at, place, placelike
+from anima_engine.memory.reading.objects import Object, anything, ends_here, phrase_at, place, placelike, verb_before
 from anima_engine.memory.reading.phrases import head, is_proper, key, phrase_end, starts_time, with_attachments
 from anima_engine.memory.reading.words import Words, at, joined
 
@@ -11,7 +11,7 @@ _LIGHT_VERBS = wordset("play eat watch listen drink go do be")
 
 
 _EMPTY_VERBS = wordset(
-    "say admit ask think tell break interrupt bother be feel get have know hear see let keep believe seem sound "
+    "hope say admit ask think tell break interrupt bother be feel get have know hear see let keep believe seem sound "
     "complain disappoint lie talk chat bring put mention need imagine pretend wait try lose wake miss"
 )
 
@@ -46,8 +46,11 @@ def activity(words: Words, start: int) -> Object | None:
 def taste(words: Words, start: int) -> Object | None:
     """What one can like or dislike in general, whole: "pineapple on pizza" is not "pineapple"."""
     first = at(words, start)
+    if first.text == "being":
+        return _state(words, start)
     doing = first.text == "to" or (first.form == "ing" and first.parts[0] == "v" and not first.capital)
-    found = (activity(words, start) if doing else None) or anything(words, start)
+    found = activity(words, start) if doing else None
+    found = found or (anything(words, start) if not doing or at(words, start + 1).parts[0] == "n" else None)
     if found is None or (doing and first.base in _EMPTY_VERBS and at(words, start + 1).parts[0] != "n"):
         return _sensation(words, start) or _adjective(words, start)
     phrase = words[start : found.end]
@@ -64,6 +67,16 @@ def taste(words: Words, start: int) -> Object | None:
     if at(words, found.end).text in ("in", "on", "at") and starts_time(words, end + 1):
         return found
     return Object(end, found.key if doing else key(words[start:end])) if ends_here(words, end) else None
+
+
+def _state(words: Words, start: int) -> Object | None:
+    """ "Being late", "being a nurse", "being in the mountains"."""
+    state = at(words, start + 1)
+    end = with_attachments(words, max(phrase_end(words, start + 1), start + 1))
+    if end == start + 1 and (state.parts[0] in "ar" or state.text in ("outside", "alone")):
+        end += 1
+    plain = end > start + 1 and state.form != "ed" and ends_here(words, end)
+    return Object(end, f"being {key(words[start:end])}") if plain else None
 
 
 def _sensation(words: Words, start: int) -> Object | None:
@@ -97,6 +110,8 @@ def pastime(words: Words, start: int) -> Object | None:
     if not named or any(each.text in ("a", "an", "my", "enough") for each in named[:1] if named is phrase):
         return None
     noun = head(named)
+    if named[0].text == "the" and noun.form == "ing":
+        return None  # "he does the cooking"
     if (
         noun.base in listed("pastimes")
         or noun.text == "games"
@@ -114,7 +129,7 @@ def played(words: Words, start: int) -> Object | None:
 
 def habit(words: Words, start: int) -> Object | None:
     """The rest of a clause that says how often: "(I) go to the gym three times a week"."""
-    verb = words[start - 1]
+    verb = verb_before(words, start)
     often = _HABIT.search(joined(words[start:]))
     if not often or verb.form == "ed" or verb.parts == "f" or "v" not in verb.parts:
         return None
@@ -122,7 +137,22 @@ def habit(words: Words, start: int) -> Object | None:
     if any(each.text in listed("pronouns") or each.text in (",", "this", "that") for each in middle) or len(middle) > 6:
         return None
     leisure = verb.base in listed("pastime verbs") or any(each.base in listed("pastimes") for each in middle)
-    if not leisure and verb.base not in ("go", "walk", "play", "practise", "practice", "train", "drink", "make"):
+    if not leisure and verb.base not in (
+        "go",
+        "walk",
+        "play",
+        "practise",
+        "practice",
+        "train",
+        "drink",
+        "make",
+        "ride",
+        "coach",
+        "visit",
+        "attend",
+    ):
+        return None
+    if not middle and verb.base in ("go", "play", "drink", "make", "visit", "attend"):
         return None
     named = middle if verb.base in ("go", "play", "drink") and middle else [verb]
     return Object(start + len(middle) + often[0].count(" ") + 1, key(named)) if key(named) else None
@@ -135,7 +165,7 @@ def pursuit(words: Words, start: int) -> Object | None:
         return None
     if end > start and (head(words[start:end]).base in listed("vague") or words[start].text in ("the", "my")):
         return None
-    verb = words[start - 1]
+    verb = verb_before(words, start)
     if verb.base in ("run", "read", "cook", "grow") and not (at(words, end - 1).form == "s" and end > start):
         return Object(end + 2, verb.base) if joined(words[end : end + 2]) == "a lot" else None
     return Object(end, key([verb])) if at(words, end - 1).base != "errand" else None
@@ -144,10 +174,8 @@ def pursuit(words: Words, start: int) -> Object | None:
 def plan(words: Words, start: int) -> Object | None:
     """An undertaking, with its date where that stays true: "in June", but not "next week"."""
     end = with_attachments(words, start if starts_time(words, start) else phrase_end(words, start))
-    if (
-        at(words, end).text in listed("pronouns")
-        or at(words, end).text in ("this", "that")
-        and not starts_time(words, end)
+    if at(words, end).text in listed("pronouns") or (
+        at(words, end).text in ("this", "that") and not starts_time(words, end)
     ):
         return None
     if (end == start and words[start - 1].parts == "f") or head(words[:end]).base in listed("vague"):
@@ -179,3 +207,12 @@ def team(words: Words, start: int) -> Object | None:
     found = anything(words, start)
     named = found and (any(map(placelike, words[start : found.end])) or words[start].text == "arsenal")
     return found if named else None
+
+
+def handiwork(words: Words, start: int) -> Object | None:
+    """ "(I make) candles", but not "(I make) mistakes"."""
+    phrase = phrase_at(words, start)
+    if not phrase or phrase[0].text in ("the", "a", "an", "my") or not ends_here(words, start + len(phrase)):
+        return None
+    things = phrase[-1].field in ("artifact", "animal") and phrase[-1].base not in listed("vague", "everyday")
+    return Object(start + len(phrase), key(phrase)) if things or phrase[-1].text == "music" else None

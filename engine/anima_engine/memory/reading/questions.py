@@ -15,6 +15,7 @@ _REQUEST = (
 _EVERYTHING = (
     r"\b(?:know|remember|learned|learnt|told you|tell me|facts)\b.{0,30}\babout (?:me|myself)\b|\bwho (?:am i|i am)$"
 )
+_TASTES = (Kind.LIKE, Kind.DISLIKE, Kind.FAVOURITE)
 _CUES = (
     (r"\bnames?\b|\bcalled\b|\bcall me\b|\bwho (?:am i|i am)$", (Kind.NAME,)),
     (r"\bhow old\b|\bage\b", (Kind.AGE, Kind.BIRTHDAY)),
@@ -25,13 +26,14 @@ _CUES = (
     (r"\b(?:study|studying|studies|major|degree|university|uni|college|school)\b", (Kind.STUDY,)),
     (r"\b(?:hobby|hobbies|for fun|(?:free|spare) time|play|instrument|sports?|interests)\b", (Kind.HOBBY, Kind.LIKE)),
     (r"\b(?:allergic|allergy|allergies)\b", (Kind.ALLERGY,)),
-    (r"\b(?:diet|dietary|vegan|vegetarian|can (?:not )?i (?:not )?eat|do (?:not )?i (?:not )?eat)\b", (Kind.DIET, Kind.ALLERGY)),
+    (r"\b(?:diet\w*|vegan|vegetarian|(?:can|do) (?:not )?i (?:not )?eat)\b", (Kind.DIET, Kind.ALLERGY)),
     (r"\b(?:languages?|speak)\b", (Kind.LANGUAGE,)),
     (r"\b(?:health|conditions?|diagnos\w+)\b", (Kind.HEALTH, Kind.ALLERGY)),
     (r"\b(?:car|drive|own)\b", (Kind.POSSESSION,)),
     (r"\b(?:plans?|planning|saving|training for)\b", (Kind.PLAN,)),
     (r"\b(?:married|single|pronouns|religion)\b", (Kind.IDENTITY,)),
-    (r"\bi (?:not )?(?:like|love|enjoy|hate|dislike|stand|feel about|think of|into)\b|\b(?:likes|dislikes|afraid|scared)\b", (Kind.LIKE, Kind.DISLIKE, Kind.FAVOURITE)),
+    (r"\bi (?:not )?(?:like|love|enjoy|hate|dislike|stand|feel about|think of|into)\b", _TASTES),
+    (r"\b(?:likes|dislikes|afraid|scared)\b", _TASTES),
 )  # fmt: skip
 _GROUPS = {
     "pet": ("pet:*",),

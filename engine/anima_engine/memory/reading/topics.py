@@ -24,8 +24,10 @@ WORTH_A_TOPIC = 3
 _CONCRETE_FIELDS = wordset("artifact food animal plant object event phenomenon top")
 _ABSTRACT_FIELDS = wordset("act cognition communication group location possession state process substance")
 _DWELT_ON = re.compile(
-    r"(?:about|(?<!fall )into|(?:love|like|enjoy|hate|miss|adore|stud|learn|start|build|writ|read|watch|plant|grow|bak|paint"
-    r"|fix|renovat|restor|adopt|collect|practi[sc]|finish)\w*|bought|built|wrote|(?:working|hooked) on|took up|obsessed with"
+    r"(?:about|(?<!fall )into|(?:love|like|enjoy|hate|miss|adore|stud|learn|start|build|writ|read"
+    r"|watch|plant|grow|bak|paint"
+    r"|fix|renovat|restor|adopt|collect|practi[sc]|finish)\w*|bought|built|wrote|(?:working"
+    r"|hooked) on|took up|obsessed with"
     r"|interested in|fascinated by|saving (?:up )?for|(?:afraid|scared) of|explain|can not stand)$"
 )
 _SAME_TOPIC = {
@@ -42,7 +44,7 @@ _CLASSIFYING = wordset(
 )
 _ALSO_OTHER_THINGS = wordset(
     "play show move call visit talk review game match date class session doctor final course court result hearing "
-    "opening defense defence lesson launch pitch trial race camp operation procedure speech 10k 5k add pool bridge "
+    "opening defense defence lesson launch pitch trial race camp operation procedure speech 10k 5k pool bridge "
     "disorder disease syndrome lunch dinner shower canal performance"
 )
 
@@ -54,8 +56,8 @@ def topic_of(text: str) -> Topic | None:
         for weight, topic in _candidates(clause):
             earlier = best.get(topic.key)
             best[topic.key] = (max(earlier[0], weight) + 0.5, earlier[1]) if earlier else (weight, topic)
-    weight, topic = max(best.values(), key=lambda each: each[0], default=(0, None))
-    return topic if weight >= WORTH_A_TOPIC else None
+    worthy = [each for each in best.values() if each[0] >= WORTH_A_TOPIC]
+    return max(worthy, key=lambda each: each[0])[1] if worthy else None
 
 
 def _candidates(clause: Clause) -> Iterator[tuple[float, Topic]]:
@@ -77,7 +79,7 @@ def _candidates(clause: Clause) -> Iterator[tuple[float, Topic]]:
         ):
             troubled = each.text != "to" or previous.base in ("struggle", "unable")
             yield 3.5 * (troubled and not to_companion), Topic("sleep", "your sleep")
-        end = index if is_verb or each.form == "ing" and each.parts[0] != "n" else phrase_end(words, index)
+        end = index if is_verb or (each.form == "ing" and each.parts[0] != "n") else phrase_end(words, index)
         if end == index + 2 and each.text == "a" and (outing := _pastime(words, index + 1, is_verb=False)):
             yield 4.5, outing
         elif end > index and previous.text not in ("your", "no", "any", "every"):
@@ -164,7 +166,7 @@ def _weighed(words: Words, start: int, end: int, *, dwelt_on: bool) -> Iterator[
     if (is_proper(named[0]) and at(named, 1).text == "'s") or (is_proper(noun) and opener not in ("the", "my")):
         article = ""
     leads = start == 0 and at(words, end).finite and weight >= WORTH_A_TOPIC
-    if weight and not (start == 0 and noun.text == "sleep" and not leads):
+    if weight and not (noun.text == "sleep" and at(words, end).text in ("well", "tight")):
         yield weight + dwelt_on * 1.5 + leads * 1.5, Topic(_key(named, noun), f"{article} {turned(named)}".strip())
 
 

@@ -9,8 +9,9 @@ from anima_engine.memory.reading.lexicon import entry, listed, wordset
 
 READ_LIMIT_CHARS = 20_000
 """Only this much of a message is read: beyond it, it is a paste."""
+MAX_WORD_CHARS = 40
 QUOTED = "“”"
-"""The word that stands in for a quotation."""
+"""The word that stands in for a quotation, a link, a tag or code."""
 
 _TOKEN = re.compile(
     r"""(?P<quoted>"[^"\n]{1,600}"|“[^”]{1,600}”|«[^»]{1,600}»|(?<!\w)'[^\W\d](?:[^'\n]|\b'\b){1,300}'(?!\w)
@@ -21,25 +22,105 @@ _TOKEN = re.compile(
     |(?P<pause>[^\w\s*'"]+)""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
+_STRETCHED = re.compile(r"([a-z])\1{2,}")
 _APOSTROPHES = str.maketrans("’‘ʼ`´", "'''`'")
 _SPELLINGS = {
     short: full.split()
     for short, full in (
         pair.split("=")
-        for pair in (
-            "im=i am,ive=i have,iam=i am,dont=do not,doesnt=does not,didnt=did not,cant=can not,can't=can not,"
-            "cannot=can not,wont=will not,won't=will not,isnt=is not,arent=are not,wasnt=was not,werent=were not,"
-            "havent=have not,hasnt=has not,hadnt=had not,wouldnt=would not,couldnt=could not,shouldnt=should not,"
-            "ain't=am not,aint=am not,youre=you are,ur=your,u=you,r=are,theyre=they are,weve=we have,youve=you have,"
-            "theyve=they have,hes=he 's,shes=she 's,thats=that 's,whats=what 's,whos=who 's,wheres=where 's,"
-            "whens=when 's,hows=how 's,theres=there 's,its=it 's,let's=let us,lets=let us,gonna=going to,"
-            "wanna=want to,gotta=have to,cuz=because,coz=because,cos=because,cause=because,bc=because,bcs=because,"
-            "&=and,+=and,n=and,@=at,w/=with,w=with,abt=about,fav=favourite,fave=favourite,favs=favourites,"
-            "bday=birthday,b-day=birthday,tmrw=tomorrow,tmr=tomorrow,tmw=tomorrow,tomoz=tomorrow,2moro=tomorrow,"
-            "tommorow=tomorrow,tomorow=tomorrow,tommorrow=tomorrow,tonite=tonight,yrs=years,yr=year,y/o=years old,"
-            "appt=appointment,rly=really,rlly=really,luv=love,wk=week,wknd=weekend,a.m=am,a.m.=am,p.m=pm,p.m.=pm,"
-            "til=until,prob=probably,prolly=probably,ppl=people,dunno=do not know"
-        ).split(",")
+        for pair in [
+            "im=i am",
+            "ive=i have",
+            "iam=i am",
+            "dont=do not",
+            "doesnt=does not",
+            "didnt=did not",
+            "cant=can not",
+            "can't=can not",
+            "cannot=can not",
+            "wont=will not",
+            "won't=will not",
+            "isnt=is not",
+            "arent=are not",
+            "wasnt=was not",
+            "werent=were not",
+            "havent=have not",
+            "hasnt=has not",
+            "hadnt=had not",
+            "wouldnt=would not",
+            "couldnt=could not",
+            "shouldnt=should not",
+            "ain't=am not",
+            "aint=am not",
+            "youre=you are",
+            "ur=your",
+            "u=you",
+            "r=are",
+            "theyre=they are",
+            "weve=we have",
+            "youve=you have",
+            "theyve=they have",
+            "hes=he 's",
+            "shes=she 's",
+            "thats=that 's",
+            "whats=what 's",
+            "whos=who 's",
+            "wheres=where 's",
+            "whens=when 's",
+            "hows=how 's",
+            "theres=there 's",
+            "its=it 's",
+            "let's=let us",
+            "lets=let us",
+            "gonna=going to",
+            "wanna=want to",
+            "gotta=have to",
+            "cuz=because",
+            "coz=because",
+            "cos=because",
+            "cause=because",
+            "bc=because",
+            "bcs=because",
+            "&=and",
+            "+=and",
+            "n=and",
+            "@=at",
+            "w/=with",
+            "w=with",
+            "abt=about",
+            "fav=favourite",
+            "fave=favourite",
+            "favs=favourites",
+            "bday=birthday",
+            "b-day=birthday",
+            "tmrw=tomorrow",
+            "tmr=tomorrow",
+            "tmw=tomorrow",
+            "tomoz=tomorrow",
+            "2moro=tomorrow",
+            "tommorow=tomorrow",
+            "tomorow=tomorrow",
+            "tommorrow=tomorrow",
+            "tonite=tonight",
+            "yrs=years",
+            "yr=year",
+            "y/o=years old",
+            "appt=appointment",
+            "rly=really",
+            "rlly=really",
+            "luv=love",
+            "wk=week",
+            "wknd=weekend",
+            "a.m=am",
+            "a.m.=am",
+            "p.m=pm",
+            "p.m.=pm",
+            "til=until",
+            "prob=probably",
+            "prolly=probably",
+            "ppl=people",
+            "dunno=do not know",
+        ]
     )
 }
 _CLITICS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'s": "'s"}
@@ -48,6 +129,7 @@ _PAIRS = {
     ("dairy", "free"): "dairy-free", ("plant", "based"): "plant-based", ("left", "handed"): "left-handed",
     ("full", "time"): "full-time", ("part", "time"): "part-time", ("hay", "fever"): "hayfever",
     ("non", "binary"): "non-binary", ("colour", "blind"): "colourblind", ("color", "blind"): "colorblind",
+    ("house", "husband"): "househusband",
     ("right", "now"): "rn", ("these", "days"): "nowadays", ("check", "up"): "checkup",
 }  # fmt: skip
 _NEVER_OWNERS = wordset("he she it that what who where when how there here everyone everything nothing")
@@ -105,9 +187,9 @@ def read(text: str) -> list[Word]:
     words: list[Word] = []
     for match in _TOKEN.finditer(text):
         typed, span = match[0], match.span()
-        if match.lastgroup == "word":
+        if match.lastgroup == "word" and len(typed) <= MAX_WORD_CHARS:
             _add(words, typed, *span)
-        elif match.lastgroup == "quoted":
+        elif match.lastgroup in ("quoted", "word"):
             words.append(word(QUOTED, *span, typed))
         elif match.lastgroup == "stop":
             words.append(word("?" if "?" in typed else ".", *span))
@@ -119,6 +201,9 @@ def read(text: str) -> list[Word]:
 
 def _add(words: list[Word], typed: str, start: int, end: int) -> None:
     text = typed.lower()
+    if _STRETCHED.search(text):  # "I looove it"
+        shorter = (_STRETCHED.sub(kept, text) for kept in (r"\1\1", r"\1"))
+        typed = text = next((each for each in shorter if entry(each).parts != "?"), text)
     previous = at(words, len(words) - 1)
     pair = _PAIRS.get((previous.text, text))
     if pair and not (text == "of" and at(words, len(words) - 2).text in _BEFORE_A_NOUN):
