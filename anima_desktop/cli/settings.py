@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 AT_LOGIN = "start_at_login"
 SET_ELSEWHERE = {"voice": "`anima voice use`", "paused_until_s": "`anima pause` and `anima resume`"}
+SWITCH = {"on": True, "yes": True, "true": True, "1": True, "off": False, "no": False, "false": False, "0": False}
 PROFILE_FIELDS = click.Choice(["name", "user-name", "persona"])
 
 
@@ -173,6 +174,10 @@ def _parsed(name: str, text: str) -> Any:
             raise AnimaError("region must be a country's two-letter code, such as GB, or empty")
         return text.upper().replace("UK", "GB")
     kind = get_type_hints(Settings).get(name, bool)
+    if kind is bool:
+        if text.lower() not in SWITCH:
+            raise AnimaError(f"{name} must be on or off")
+        return SWITCH[text.lower()]
     choices = get_args(kind)
     try:
         return (click.Choice(choices) if choices else click.types.convert_type(kind))(text)

@@ -24,7 +24,7 @@ async def ask(
                 answer = await bus.call(question)
             finally:
                 bus.disconnect()
-                await bus.wait_for_disconnect()
+                await bus.wait_for_disconnect()  # type: ignore[no-untyped-call]
             if answer and answer.message_type is MessageType.METHOD_RETURN and answer.body:
                 return answer.body[0]
     return None

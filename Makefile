@@ -1,0 +1,42 @@
+# `make run` and `make test` need only Python 3.11 or later, make and a C++ compiler. They create .venv themselves.
+
+PYTHON ?= python3
+RUN := .venv/bin/python -m
+ANIMA := $(RUN) anima_desktop
+BENCHMARKS ?= $(wildcard benchmarks/*.py)
+
+.PHONY: run test lint accept bench app-environment dev-environment
+
+# The tray app or, with no display, the terminal chat. `make run VOICE=smollm2-135m` downloads and chooses a voice first.
+run: app-environment
+ifdef VOICE
+	@$(ANIMA) voice get "$$VOICE" >/dev/null && $(ANIMA) voice use "$$VOICE"
+endif
+	@if .venv/bin/python -c "from anima_desktop.system.libraries import has_display; exit(not has_display())"; \
+	then exec $(ANIMA); else exec $(ANIMA) chat; fi
+
+test: dev-environment
+	@.venv/bin/python -c "from anima_desktop.system.libraries import missing_libraries; exit(missing_libraries() or 0)"
+	$(RUN) pytest
+
+lint: dev-environment
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	.venv/bin/lint-imports
+
+# Long runs: many seeds, many kills, the large model. Those that need the public data sets find them in ANIMA_DATA.
+accept: dev-environment
+	$(RUN) pytest -m accept
+
+# All benchmarks, or those named in BENCHMARKS. One that fails does not stop the rest.
+bench: dev-environment
+	@status=0; for script in $(BENCHMARKS); do \
+		echo "== $$script"; .venv/bin/python "$$script" || status=1; \
+	done; exit $$status
+
+app-environment:
+	@"$(PYTHON)" packaging/environment.py
+
+dev-environment:
+	@"$(PYTHON)" packaging/environment.py dev

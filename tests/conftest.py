@@ -1,0 +1,154 @@
+"""Keeps every test away from the user's own companion and desktop, and holds what several folders of tests share."""
+
+import hashlib
+import json
+import socket
+import threading
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from queue import SimpleQueue
+from types import SimpleNamespace
+
+import pytest
+
+WAIT_S = 120
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_the_user(tmp_path_factory):
+    """The cache folder stays the real one, so that models are downloaded and kernels compiled only once."""
+    folder = tmp_path_factory.mktemp("user")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "ANIMA_HOME"):
+            patch.setenv(name, str(folder / name.lower()))
+        for name in ("DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"):
+            patch.setenv(name, f"unix:path={folder / 'no-bus'}")
+        for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+            patch.delenv(name, raising=False)
+        patch.setenv("QT_QPA_PLATFORM", "offscreen")
+        yield
+
+
+@pytest.fixture(scope="session")
+def small_voice_file():
+    from anima_models import hub
+
+    return hub.fetch("smollm2-135m")
+
+
+@pytest.fixture(scope="session")
+def embedder_folder():
+    from anima_models import hub
+    from anima_models.embedding import MiniLmEmbedder
+
+    MiniLmEmbedder().fetch()
+    return hub.models_folder() / "files"
+
+
+@pytest.fixture
+def offline_models(small_voice_file, embedder_folder, tmp_path_factory, monkeypatch):
+    """A models folder with only the 135M voice and the embedder, and a hub that refuses every connection."""
+    folder = tmp_path_factory.mktemp("models")
+    (folder / "voices").mkdir()
+    (folder / "voices" / small_voice_file.name).symlink_to(small_voice_file)
+    (folder / "files").symlink_to(embedder_folder)
+    monkeypatch.setenv("ANIMA_MODELS", str(folder))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with socket.socket() as never_listening:
+        never_listening.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{never_listening.getsockname()[1]}")
+        yield folder
+
+
+@contextmanager
+def _serving(answer):
+    class Handler(BaseHTTPRequestHandler):
+        def handle_any(self):
+            with suppress(ConnectionError):
+                answer(self)
+
+        do_HEAD = do_GET = do_POST = handle_any
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.fixture
+def held_hub(offline_models, monkeypatch):
+    """A hub that serves `files` by the ends of their names, and sends no content until `release` is set."""
+    hub = SimpleNamespace(files={}, release=threading.Event(), asked=[])
+
+    def answer(request):
+        hub.asked.append(request.path)
+        content = next((content for end, content in hub.files.items() if request.path.endswith(end)), None)
+        if content is None:
+            return request.send_error(404)
+        request.send_response(200)
+        request.send_header("ETag", hashlib.sha256(content).hexdigest())
+        request.send_header("Content-Length", str(len(content)))
+        request.end_headers()
+        return request.command == "GET" and hub.release.wait(WAIT_S) and request.wfile.write(content)
+
+    with _serving(answer) as url:
+        monkeypatch.setenv("HF_ENDPOINT", url)
+        yield hub
+        hub.release.set()
+
+
+@pytest.fixture
+def slow_endpoint():
+    """A remote voice that streams what the test puts into `pieces`, and ends a reply at None."""
+    endpoint = SimpleNamespace(pieces=SimpleQueue(), prompts=[])
+
+    def answer(request):
+        endpoint.prompts.append(json.loads(request.rfile.read(int(request.headers["Content-Length"])))["messages"])
+        request.send_response(200)
+        request.send_header("Content-Type", "text/event-stream")
+        request.end_headers()
+        for piece in iter(endpoint.pieces.get, None):
+            request.wfile.write(f"data: {json.dumps({'choices': [{'delta': {'content': piece}}]})}\n\n".encode())
+
+    with _serving(answer) as url:
+        endpoint.name = f"remote:slow@{url}/v1"
+        yield endpoint
+        for _ in endpoint.prompts:
+            endpoint.pieces.put(None)
+
+
+class Inbox:
+    """A listener that a test can wait on."""
+
+    def __init__(self):
+        self.all, self._taken = [], set()
+        self._arrived = threading.Condition()
+
+    def __call__(self, notice):
+        with self._arrived:
+            self.all.append(notice)
+            self._arrived.notify_all()
+
+    def of(self, kind):
+        return [notice for notice in self.all if isinstance(notice, kind)]
+
+    def next(self, kind, **fields):
+        """The first such notice that has not been taken before."""
+
+        def found():
+            fitting = (n for n in self.of(kind) if all(getattr(n, key) == value for key, value in fields.items()))
+            return [notice for notice in fitting if id(notice) not in self._taken]
+
+        with self._arrived:
+            assert self._arrived.wait_for(found, WAIT_S), f"no {kind.__name__} came, only {self.all[-5:]}"
+            notice = found()[0]
+            self._taken.add(id(notice))
+            return notice
+
+
+@pytest.fixture
+def inbox():
+    return Inbox()
