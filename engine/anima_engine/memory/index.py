@@ -12,7 +12,7 @@ from anima_engine.log.database import Database
 from anima_engine.log.schema import payloads
 from anima_engine.memory import tables
 from anima_engine.memory.lines import RECORD, Lines, Rows
-from anima_engine.memory.vector_index import Vector, VectorIndex, pack
+from anima_engine.memory.vector_index import Nearest, Vector, VectorIndex, pack
 from anima_engine.memory.word_index import WordIndex
 from anima_engine.memory.words import gist, telling, words
 from anima_engine.ports import Embedder
@@ -101,14 +101,13 @@ class Index:
         found = [self._lines.rows(index.holding(word)) for index in indexes if index]
         return np.concatenate(found) if found else np.empty(0, np.intp)
 
-    def nearest(self, vector: Vector, count: int) -> tuple[Rows, NDArray[np.float32]]:
+    def nearest(self, vector: Vector, count: int) -> Nearest:
         assert self._lines is not None
         if self._vectors is None:
             self._vectors = self._stored_vectors()
             if not self._database.writable:
                 self._embed_latest(self._vectors, np.setdiff1d(self._lines.ids, self._vectors.ids, assume_unique=True))
-        ids, cosines = self._vectors.nearest(vector, count)
-        return self._lines.rows(ids), cosines
+        return self._vectors.nearest(vector, count)
 
     def embed(self, text: str) -> Vector | None:
         vectors = self._embedder.embed([text]) if self._embedder else None

@@ -25,6 +25,8 @@ PERIOD_FADE_S = 7 * 86400
 """People tell of a day in the days after it."""
 QUESTION_NATS = 0.7
 """Taken from a line that asks rather than tells."""
+OPENING_NATS = 0.7
+"""People open a conversation with their news."""
 LENGTH_NORMALISATION = 0.15
 """BM25's b."""
 SHARE_TO_ANSWER = 0.8
@@ -55,12 +57,11 @@ def rank(index: Index, query: Query) -> Ranking:
         for rows, share in _spread(lines, term.rows, credit):
             best[rows] = np.maximum(best[rows], share)
         scores += best
-    if query.vector is not None:
-        nearest, closeness = index.nearest(query.vector, NEAREST_LINES)
-        cosines[nearest] = closeness
-        credit = MEANING_NATS * np.maximum(
-            closeness - (closeness[-1] if len(nearest) == NEAREST_LINES else USUAL_COSINE), 0
-        )
+    if query.vector is not None and len((near := index.nearest(query.vector, NEAREST_LINES)).ids):
+        nearest = lines.rows(near.ids)
+        cosines[nearest] = near.cosines
+        floor = near.cosines[-1] if len(nearest) == NEAREST_LINES else USUAL_COSINE
+        credit = MEANING_NATS * np.maximum(near.cosines - floor - (near.commonness - near.commonness.mean()), 0)
         own[nearest] += credit
         for rows, share in _spread(lines, nearest, credit):
             scores[rows] += share
@@ -72,6 +73,7 @@ def rank(index: Index, query: Query) -> Ranking:
     matched = scores > 0
     scores += SHARE_TO_CONVERSATION * np.maximum.reduceat(own, lines.openings)[lines.conversation]
     scores -= np.float32(QUESTION_NATS) * lines.asks
+    scores[lines.openings] += OPENING_NATS
     if query.spoken_by is not None:
         scores += np.float32(SPEAKER_NATS) * query.spoken_by
     return Ranking(scores, matched, cosines)
@@ -89,7 +91,7 @@ def _spread(lines: Lines, rows: Rows, credit: NDArray[np.floating]) -> Iterator[
     yield rows, credit
     to_next = np.where(lines.asks[rows], SHARE_TO_ANSWER, SHARE_TO_LATER)
     conversation = lines.conversation[rows]
-    for step, share in ((1, to_next), (2, SHARE_TO_LATER), (-1, SHARE_TO_EARLIER)):
+    for step, share in ((1, to_next), (2, SHARE_TO_LATER), (-1, SHARE_TO_EARLIER), (-2, SHARE_TO_EARLIER)):
         targets = rows + step
         inside = (
             (targets >= 0) & (targets < len(lines)) & (lines.conversation.take(targets, mode="clip") == conversation)

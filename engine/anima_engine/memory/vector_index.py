@@ -1,6 +1,6 @@
 """The lines nearest in meaning, by an exhaustive faiss search over one byte a dimension."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,10 +22,20 @@ def _scale(dimensions: int) -> float:
     return float(_ZERO * dimensions**0.5 / RANGE_DEVIATIONS)
 
 
+class Nearest(NamedTuple):
+    """Nearest first."""
+
+    ids: NDArray[np.int64]
+    cosines: NDArray[np.float32]
+    commonness: NDArray[np.float32]
+    """Each line's mean cosine to all lines. Small talk lies near everything, and so near any query."""
+
+
 class VectorIndex:
     def __init__(self) -> None:
         self.ids: NDArray[np.int64] = np.empty(0, np.int64)
         self._index: Any = None
+        self._sum: Any = 0
 
     def add(self, ids: NDArray[np.int64], packed: NDArray[np.uint8]) -> None:
         if self._index is None:
@@ -34,15 +44,17 @@ class VectorIndex:
             kind = faiss.ScalarQuantizer.QT_8bit_direct_signed
             self._index = faiss.IndexScalarQuantizer(packed.shape[1], kind, faiss.METRIC_INNER_PRODUCT)
         self._index.add_sa_codes(packed)
+        self._sum += packed.sum(axis=0, dtype=np.int64) - _ZERO * len(packed)
         self.ids = np.concatenate([self.ids, ids])
 
-    def nearest(self, vector: Vector, count: int) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-        """Ids and cosines, nearest first."""
+    def nearest(self, vector: Vector, count: int) -> Nearest:
         if self._index is None:
-            return self.ids, np.empty(0, np.float32)
+            return Nearest(self.ids, np.empty(0, np.float32), np.empty(0, np.float32))
         import faiss
 
         faiss.omp_set_num_threads(1)  # it holds for the calling thread only; a pool would spin after each search
         query = pack(vector[None]).astype(np.float32) - _ZERO
         products, rows = self._index.search(query, min(count, len(self.ids)))
-        return self.ids[rows[0]], products[0] / _scale(len(vector)) ** 2
+        found, square = self._index.reconstruct_batch(rows[0]), _scale(len(vector)) ** 2
+        commonness = np.einsum("ij,j->i", found, (self._sum / len(self.ids)).astype(np.float32))
+        return Nearest(self.ids[rows[0]], products[0] / square, commonness / square)
