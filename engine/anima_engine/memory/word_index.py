@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, StaticPool, create_engine
 
 from anima_engine.memory.tables import CREATE_WORD_INDEX, WORD_INDEX
+from anima_engine.memory.words import forms
 
 Worded = Iterable[tuple[int, list[str]]]
 
@@ -32,5 +33,5 @@ class WordIndex:
     def holding(self, word: str) -> NDArray[np.int64]:
         """The ids of the lines that hold a word from `words`. It is quoted, so it is never query syntax."""
         query = f"SELECT group_concat(rowid) FROM {WORD_INDEX} WHERE {WORD_INDEX} MATCH ?"
-        found = self._connection.exec_driver_sql(query, (f'"{word}"',)).scalar()
+        found = self._connection.exec_driver_sql(query, (" OR ".join(f'"{form}"' for form in forms(word)),)).scalar()
         return np.fromstring(found or "", np.int64, sep=",")

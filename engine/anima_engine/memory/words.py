@@ -42,6 +42,20 @@ _EVERYDAY = """
     tired bored excited exciting proud sweet funny fun interesting inspiring beautiful weird strange awful terrible
     upset angry scared nervous worried lonely calm busy alright home ugh wait luck lucky
 """
+_IRREGULAR = """
+    become/became begin/began/begun bite/bitten bleed/bled blow/blew/blown break/broke/broken bring/brought build/built
+    burn/burnt buy/bought catch/caught choose/chose/chosen come/came deal/dealt dig/dug draw/drew/drawn dream/dreamt
+    drink/drank drive/drove/driven eat/ate/eaten fall/fell/fallen feed/fed feel/felt fight/fought find/found
+    fly/flew/flown forget/forgot/forgotten forgive/forgave/forgiven freeze/froze/frozen give/gave/given go/went/gone
+    grow/grew/grown hang/hung hear/heard hide/hid/hidden hold/held keep/kept know/knew/known lead/led learn/learnt
+    leave/left lend/lent lose/lost make/made mean/meant meet/met pay/paid ride/rode/ridden run/ran say/said
+    see/saw/seen sell/sold send/sent shoot/shot sing/sang/sung sit/sat sleep/slept speak/spoke/spoken spend/spent
+    steal/stole/stolen swim/swam take/took/taken teach/taught tell/told think/thought throw/threw/thrown
+    wake/woke/woken wear/wore/worn win/won write/wrote/written
+    child/children/kid foot/feet tooth/teeth man/men woman/women mouse/mice
+    mother/mum/mom father/dad grandmother/grandma/granny grandfather/grandpa/grandad favourite/favorite colour/color
+"""
+_FORMS = {form: family.split("/") for family in _IRREGULAR.split() for form in family.split("/")}
 FILLER = frozenset((_GRAMMAR + _CHATTER).split())
 """Never indexed."""
 EVERYDAY = frozenset(_EVERYDAY.split())
@@ -61,6 +75,11 @@ def words(text: str) -> list[str]:
 
 def telling(text: str) -> list[str]:
     return [word for word in words(text) if word not in FILLER]
+
+
+def forms(word: str) -> list[str]:
+    """A word and those forms of it that stemming does not join: a question has "buy" where its answer has "bought"."""
+    return _FORMS.get(word, [word])
 
 
 def gist(text: str) -> str:

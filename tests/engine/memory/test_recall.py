@@ -41,6 +41,7 @@ def test_finds_by_meaning_where_no_word_is_shared(talk):
 def test_finds_by_words_until_the_model_arrives_and_by_meaning_after(by_words, minilm):
     live_a_week(by_words)
     assert by_words.found("fixing boilers")[0] == BOILER
+    assert by_words.found("what did I leave?")[0] == KEY
     assert by_words.found("ceramics lesson") == []
     assert by_words.memory.catch_up() == 0
     by_words.embedder = minilm
