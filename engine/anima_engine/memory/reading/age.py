@@ -39,6 +39,8 @@ def age(said: Predicate) -> Iterator[Statement]:
 
 def _years(words: Words, start: int, *, of_user: bool) -> str:
     """ "34" or "six months old", but not the numbers of "5 minutes away" and "100% sure"."""
+    if with_sex := re.fullmatch(r"([1-9]\d)[mf]", words[start].text):
+        return with_sex[1]
     end = start + at(words, start).text.isdecimal()
     while not words[start].text.isdecimal() and at(words, end).text.split("-")[0] in listed("numbers"):
         end += 1
@@ -46,6 +48,8 @@ def _years(words: Words, start: int, *, of_user: bool) -> str:
     if not number or (number.isdecimal() and not (YOUNGEST_USER if of_user else 1) <= int(number) <= OLDEST):
         return ""
     if of_user and number in ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"):
+        return ""
+    if number == "one" and following.base not in ("year", "month", "week"):
         return ""
     if following.base in ("year", "month", "week") and at(words, end + 1).text in ("old", "young"):
         return f"{number} {following.text} old" if following.base == "year" or not of_user else ""

@@ -23,7 +23,7 @@ _IS = r"(?:is|are|has to be|have to be|would (?:have to )?be|has (?:always been|
 _EVER = r"(?: (?:ever|of all time|in the (?:whole )?world|rn|at the moment|by far))?"
 _FAVOURITE = r"(?:(?:all-time|all time|absolute|current|new) )?favou?rites?"
 _OWNED = (
-    (r"(?:(?:main|only|biggest|new) )?(?:hobby|hobbies|passion)", pursuits.taste, Kind.HOBBY, "hobby"),
+    (r"(?:(?:main|only|biggest|new) )?(?:hobby|hobbies|passion|sport)", pursuits.taste, Kind.HOBBY, "hobby"),
     (r"(?:day )?(?:job(?: title)?|profession|occupation)", occupations.job, Kind.WORK, "work:role"),
     (r"major|degree|phd", occupations.field_of_study, Kind.STUDY, "study:subject"),
     (r"hometown|home town", objects.place, Kind.ORIGIN, "origin:from"),
@@ -94,7 +94,7 @@ def _title(words: Words, start: int) -> Words:
     if at(words, start).text == QUOTED:
         return words[start : start + 1] if words[start].typed[0] in "\"'“«" else ()
     end = start
-    stops = listed("fillers", "connectives", "adverbs") - {"and", "away"}
+    stops = listed("fillers", "connectives", "adverbs") - {"and", "away"} | {"do", "is", "has", "was"}
     while end - start < 8 and at(words, end).text not in (",", ".", QUOTED) and words[end].text not in stops:
         end += 1
     value = words[start:end]
@@ -153,8 +153,15 @@ def reversed_claim(words: Words) -> tuple[list[Statement], Being | None]:
             return [about(USER, Kind.LIKE, f"taste:{key(value)}", f"you love {turned(value)}", "like")], None
     if re.match(r"(?:\w+ )?(?:hobby|passion)\b", rest) and (liked := pursuits.taste(value, 0)):
         return [about(USER, Kind.HOBBY, f"hobby:{liked.key}", f"you enjoy {turned(value)}")], None
-    if re.match(r"(?:(?:first|native) language|mother tongue)", rest) and value[0].text in listed("languages"):
-        return [about(USER, Kind.LANGUAGE, f"language:{value[0].text}", turned(words[: len(value) + 4]))], None
+    if re.match(r"(?:(?:first|second|native) language|mother tongue)", rest) and value[0].text in listed("languages"):
+        return [
+            about(
+                USER,
+                Kind.LANGUAGE,
+                f"language:{value[0].text}",
+                f"{turned(words[len(value) + 1 : len(value) + 4])} is {turned(value)}",
+            )
+        ], None
     found = mention_at(words, _index(plain, match.end() - 1) - 1)
     is_name = len(value) <= 2 and all(could_name_someone(each) and each.parts[0] in "n?" for each in value)
     if found and is_name and (value[0].parts == "?" or value[0].typed.istitle()) and at(words, found[1]).parts == "f":

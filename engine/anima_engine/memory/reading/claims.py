@@ -89,8 +89,9 @@ def _work() -> list[Claim]:
         Claim(rf"(?:{work}|{hired}) in", occupations.trade, field),
         Claim(r"be in(?: the)?|work|do", one_of("trades", extra="army navy military marines"), field),
         Claim(hours, named("hours"), Slot(Kind.WORK, "work:manner", lasting=True)),
-        Claim(r"be (?:self-employed|self employed|freelance)|work for myself|freelance", named("self"), EMPLOYER),
+        Claim(r"be (?:self-employed|freelance)|work for myself|freelance", named("self"), EMPLOYER),
         Claim(r"be an? retired", occupations.any_job, status),
+        Claim(r"have a job", named("none"), status, negated=True),
         Claim(jobless, named("none"), status),
         Claim(r"worked (?:at|for)", occupations.employer, EMPLOYER, over=True),
         Claim(r"be|became|qualified as", occupations.job, ROLE, many=True),
@@ -173,7 +174,7 @@ def _tastes() -> list[Claim]:
 
 
 def _identity() -> list[Claim]:
-    language, trait = one_of("languages"), Slot(Kind.IDENTITY, "identity")
+    trait = Slot(Kind.IDENTITY, "identity")
     speak = r"(?:can )?speak(?: (?:a little|a bit of))?|be (?:fluent|bilingual) in|be a native|grew up speaking"
     learn = r"(?:be|started) (?:learning|teaching myself|trying to learn|taking)(?: to speak)?"
     together = _only_one(Kind.IDENTITY, "relationship", "plan:wedding:*")
@@ -186,8 +187,8 @@ def _identity() -> list[Claim]:
     return [
         Claim(speak, objects.spoken, Slot(Kind.LANGUAGE, "language"), many=True),
         Claim(learn, objects.spoken, Slot(Kind.LANGUAGE, "language:learning"), many=True),
-        Claim(r"be a native", language, Slot(Kind.LANGUAGE, "language")),
         Claim(r"(?:be|got) married", about_now("married"), together),
+        Claim(r"be married", about_now("married"), together, negated=True, over=True),
         Claim(r"(?:be|got) engaged", about_now("engaged"), _only_one(Kind.IDENTITY, "relationship")),
         Claim(single, about_now("single"), apart),
         Claim(expecting, named("pregnant"), trait),
@@ -204,7 +205,7 @@ def _plans() -> list[Claim]:
     )
     moving = r"(?:be (?:moving|relocating)|be (?:going|planning|about) to move|plan to move|be planning on moving)"
     intending = rf"(?:be (?:going|planning|about)|plan|decided|intend) to (?:{verbs})|(?:be planning|plan) on \w+ing"
-    preparing = r"be (?:saving(?: up)? (?:for|to buy|to go to)|training for|planning|applying (?:to|for))|signed up for"
+    preparing = r"be (?:saving(?: up)? (?:for|to buy|to go to)|(?:training|trying) for|planning|applying (?:to|for))"
     travelling = (
         r"be (?:going|flying|travell?ing|off|heading)(?: back)? to|be visiting|(?:be planning|plan) to go to"
         r"|booked (?:a|my|our) (?:trip|flights?|holiday|vacation) to|booked (?:flights|tickets) to"
@@ -215,14 +216,14 @@ def _plans() -> list[Claim]:
         Claim(rf"{moving}(?: back)? to", pursuits.journey, _only_one(Kind.PLAN, "plan:move")),
         Claim(r"be (?:getting|adopting|buying)", one_of("animals", extra="house flat apartment"), aim),
         Claim(intending, pursuits.plan, aim),
-        Claim(preparing, pursuits.plan, aim),
+        Claim(rf"{preparing}|signed up for", pursuits.plan, aim),
         Claim(travelling, pursuits.journey, Slot(Kind.PLAN, "plan:trip", lasting=True)),
     ]
 
 
 def _pastimes() -> list[Claim]:
     learning = r"(?:be|started) (?:learning|teaching myself)(?: (?:how )?to(?: play)?)?"
-    doing = r"(?:took|taken|picked) up|started|(?:do|practi[sc]e|go|take|be taking|started taking|train)(?: a lot of)?"
+    doing = r"(?:do|practi[sc]e|go|take|be taking|started taking|train)(?: a (?:lot|bit) of)?"
     crafts = (
         "knit|sew|crochet|paint|draw|sketch|bake|garden|sing|write|collect|volunteer|coach|surf|ski|climb|hike|meditate"
         "|brew|grow|swim|dance|restore|quilt|foster|skate|cycle|run|read|cook"
@@ -241,7 +242,7 @@ def _pastimes() -> list[Claim]:
         Claim(
             r"(?:can )?play(?: a (?:lot|ton) of)?|do playing(?: a (?:lot|ton) of)?", pursuits.played, HOBBY, many=True
         ),
-        Claim(rf"{learning}|{doing}", pursuits.pastime, HOBBY, many=True),
+        Claim(rf"{learning}|(?:took|taken|picked) up|{doing}|started", pursuits.pastime, HOBBY, many=True),
         Claim(learning, pursuits.skill, HOBBY),
         Claim(_QUIT, pursuits.pastime, HOBBY, over=True),
         Claim(r"make|build|ride|breed", pursuits.handiwork, HOBBY),
@@ -253,7 +254,7 @@ def _pastimes() -> list[Claim]:
 def _possessions() -> list[Claim]:
     has = Slot(Kind.POSSESSION, "has")
     return [
-        Claim(r"have|own|(?:bought|got)(?: myself)?", objects.possession, has, many=True),
+        Claim(r"have|own|(?:bought|got)(?: myself)?|(?:have|own) many", objects.possession, has, many=True),
         Claim(r"own", objects.one_thing, has),
         Claim(r"have|own", objects.possession, has, negated=True, over=True),
         Claim(rf"sold(?: {_THEIR})?", objects.possession, has, over=True),

@@ -99,6 +99,8 @@ def _cut(sentence: Words, number: int) -> list[Clause]:
             while current.words and (current.words[-1].text in _JOINERS or current.words[-1].text in listed("fillers")):
                 last = current.words.pop().text
                 link = link if link in _JOINERS - {","} else last
+            if link == "since":  # it also says that what came before has lasted
+                current.words.append(sentence[index - 1])
             found.append(Clause([each], link, number))
         elif (
             current.words

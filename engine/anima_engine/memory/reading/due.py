@@ -38,9 +38,9 @@ def over_by(key: str, plain: str, now: datetime, earlier: datetime | None = None
         day = now.date() + DAY * (now.hour >= 5)
     elif clock is not None or re.search(r"\b(?:later|after work|in the (?:afternoon|evening))\b", plain):
         day = now.date()
-        clock = (
-            clock + 12 if clock is not None and clock < min(12, now.hour) and "am" not in plain.split()[-1] else clock
-        )
+        if clock is not None and clock < min(12, now.hour):  # "at 9", said when nine in the morning has gone
+            tomorrow = now.hour >= END_OF_WORKING_DAY_H or bool(re.search(r"\d ?am\b", plain))
+            day, clock = (day + DAY, clock) if tomorrow else (day, clock + 12)
     else:
         return None
     if noun in AWAY_DAYS and (days is None or days.first == days.last):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from anima_engine.memory.reading.beings import mention_at
 from anima_engine.memory.reading.kin import role
 from anima_engine.memory.reading.lexicon import listed, stem, wordset
-from anima_engine.memory.reading.phrases import is_proper, key, phrase_end, starts_time, turned
+from anima_engine.memory.reading.phrases import could_name_someone, is_proper, key, phrase_end, starts_time, turned
 from anima_engine.memory.reading.words import Words, at, joined, word
 
 _PRACTITIONERS = wordset("dentist doctor gp vet optician physio therapist specialist dermatologist midwife")
@@ -53,7 +53,7 @@ _ANY_VERB = "|".join(f"({verb})" for verb, _, _ in _VERBS)
 class Event(NamedTuple):
     key: str  # what tells it from others, then its noun: "maths exam"
     phrase: str
-    owned: bool  # it is named with "my", so it exists whatever the clause goes on to say
+    owned: bool  # it is named with "my" or "the", so it exists whatever the clause goes on to say
 
 
 def one_by_one(words: Words) -> list[Words]:
@@ -136,19 +136,19 @@ def _by_noun(words: Words, index: int) -> Event | None:
             return None
         return Event(f"{noun.base} appointment", f"your {turned([noun]).removesuffix('s')} appointment", owned=False)
     named = [each for each in words[start : index + 1] if each.text not in _EMPHASIS and each.parts != "#"]
+    attended = noun.base in _ATTENDED or noun.text in _ATTENDED
     owner = _owner(words, start)
     if owner is None:
         return None
     if not owner:
-        theirs = before in ("the", "this", "that", "his", "her") or (
-            before not in ("my", "our") and noun.base in _ATTENDED
-        )
+        theirs = before in ("the", "this", "that", "his", "her") or (before not in ("my", "our") and attended)
         owner = "" if is_proper(words[start]) and at(words, start + 1).text == "'s" else "the" if theirs else "your"
     shown = [each for each in words[start:end] if each.text not in ("stupid", "scary", "quick", "little", "huge")]
     if shown[0].text in ("doctors", "dentists", "vets"):
         shown[:1] = [word(shown[0].base), word("'s")]
     whose = f"{owner.removeprefix('your ').removesuffix(chr(39) + 's')} " if owner.endswith("'s") else ""
-    return Event(whose.lower() + key(named), f"{owner} {turned(shown)}".strip(), before in ("my", "our"))
+    owned = before in ("my", "our") or (before == "the" and not attended)
+    return Event(whose.lower() + key(named), f"{owner} {turned(shown)}".strip(), owned)
 
 
 def _describes(words: Words, index: int) -> bool:
@@ -168,7 +168,7 @@ def _owner(words: Words, start: int) -> str | None:
     if mention and mention[1] < start and at(words, mention[1]).text != "and":
         with_user = any(each.text in ("me", "us") for each in words[:start])
         return "" if with_user or at(words, start - 1).text == "the" else f"{mention[0].phrase}'s"
-    if words[0].text in ("he", "she", "you") or (is_proper(words[0]) and at(words, 1).text in ("has", "is")):
+    if words[0].text in ("he", "she", "you") or (could_name_someone(words[0]) and at(words, 1).text in ("has", "is")):
         return "" if any(each.text in ("me", "us", "my") for each in words[:start]) else None
     return ""
 

@@ -20,7 +20,7 @@ from anima_engine.memory.reading.words import Words, at, joined, word
 __all__ = ["Asked", "Kind", "Statement", "asked_about", "stated"]
 
 MAX_STATEMENTS = 40
-_GREETING = re.compile(r"\b(?:hi|hey|hello|hiya|heya|btw|by the way|nice to meet)\b", re.IGNORECASE)
+_GREETING = re.compile(r"\b(?:hi|hey|hello|hiya|heya|yo|btw|by the way|nice to meet)\b", re.IGNORECASE)
 _SARCASM = re.compile(
     r"🙄|🙃|\b(?:(?:oh|ah) (?:great|joy|wonderful|sure|yeah|how)|yeah,? (?:because|sure)|(?:just|gotta) love"
     r"|love (?:being (?:stuck|sick|ill|late|broke|wrong)|getting|having|it when|how|waking|sitting in|paying)|sarcas)",
@@ -46,6 +46,8 @@ class _Thread:
             for being in self.beings[-3:]
             if being.plural == (pronoun == "they") and being.role.pronoun in ("", pronoun)
         ]
+        if pronoun == "they" and len(self.beings) == 1 and not self.beings[0].role.pronoun:
+            fitting = self.beings
         alone = len({being.group for being in fitting}) == 1
         return fitting[-1] if alone and not self.stranger else None
 
@@ -233,7 +235,7 @@ def _fragment(words: Words, thread: _Thread) -> Iterator[Statement]:
         yield from _as_if_stated(USER, [article, *words[:end]])
     elif match := re.fullmatch(r"(?:([1-9]\d)[mf]|at ([2-9]\d)$).*", joined(words[:3])):
         yield from _as_if_stated(USER, [word(match[1] or match[2])])
-    elif words[0].text == "currently" and at(words, 1).text in ("unemployed", "single", "pregnant", "retired"):
+    elif re.match(r"self-employed$|currently (?:unemployed|single|pregnant|retired)\b", joined(words)):
         yield from _as_if_stated(USER, words)
     elif at(words, 1).text == "," and could_name_someone(words[0]) and (mention := mention_at(words, 2)):
         yield household.naming(mention[0].named(words[:1]))
@@ -257,11 +259,15 @@ def _further(subject: Subject, words: Words) -> Iterator[Statement]:
             yield from household.had(said)[0] if said else ()
 
 
+def _says_as_much(other: Statement, implied: Statement) -> bool:
+    return implied.repeats(other.slot, other.value) or f"your {implied.text.split()[-1]}" in other.text
+
+
 def _reconciled(found: list[Statement]) -> list[Statement]:
     """One message does not contradict itself: "I'm a nurse and a tutor" keeps both."""
     kept: dict[str, Statement] = {}
     for each in found:
-        if each.implied_by and any(not other.implied_by and each.repeats(other.slot, "") for other in found):
+        if each.implied_by and any(_says_as_much(other, each) for other in found if not other.implied_by):
             continue
         earlier = kept.get(each.slot)
         if earlier and earlier.value == each.value:

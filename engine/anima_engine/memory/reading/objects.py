@@ -52,11 +52,10 @@ def anything(words: Words, start: int) -> Object | None:
         return None
     noun = head(phrase)
     titled = noun.capital or any(map(is_proper, phrase))
-    if (
-        noun.base in listed("vague")
-        and not titled
-        and not (len(phrase) > 1 and noun.base in ("story", "life") and phrase[-2].parts[0] == "n")
-    ):
+    qualified = (
+        len(phrase) > 1 and phrase[0].parts != "f" and noun.base not in ("thing", "stuff", "way", "one", "point")
+    )
+    if noun.base in listed("vague") and not (titled or qualified):
         return None
     end = start + len(phrase)
     if at(words, end).text == "of" or (titled and at(words, end + 1).capital):
@@ -210,7 +209,7 @@ def allergen(words: Words, start: int) -> Object | None:
 
 def spoken(words: Words, start: int) -> Object | None:
     """A language, however little of it: "a bit of German", "Spanish lessons"."""
-    start += 3 * (joined(words[start : start + 3]) == "a bit of")
+    start += 3 * (joined(words[start : start + 3]) == "a bit of" or at(words, start + 1).text == "languages")
     for index in range(start, start + 3):
         if at(words, index).text in listed("languages"):
             lessons = at(words, index + 1).base in ("lesson", "class")

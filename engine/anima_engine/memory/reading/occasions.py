@@ -64,7 +64,10 @@ _OUTCOMES_OF = {
     "test": r"^i (?:\w+ly |just )?(?:passed|failed)(?: it)?$",
     "audition": r"\b(?:got|get) the (?:part|role)\b",
 }
-_UNSURE = r"\b(?:might|may(?= (?:be|have|go|get))|maybe|perhaps|would|should|could|thinking (?:of|about)|want to|wish(?! me| us))\b"
+_UNSURE = (
+    r"\b(?:might|may(?= (?:be|have|go|get))|maybe|perhaps|would|should|could"
+    r"|thinking (?:of|about)|want to|wish(?! me| us))\b"
+)
 
 
 def planned(text: str, now: datetime, pending: Sequence[Occasion] = ()) -> list[Occasion]:

@@ -52,7 +52,7 @@ def phrase_end(words: Words, start: int) -> int:
             end = index + 1
         elif each.text in ("very", "really", "super") and at(words, index + 1).parts[0] == "a" and end == start:
             pass
-        elif each.parts == "f" or (index > first and starts_time(words, index) and previous.parts != "#"):
+        elif each.parts == "f" or (index > first and _time_follows(words, index)):
             break
         elif each.capital or each.parts == "?":
             end = index + 1
@@ -75,15 +75,22 @@ def phrase_end(words: Words, start: int) -> int:
     return end
 
 
+def _time_follows(words: Words, index: int) -> bool:
+    """Not so in "summer evenings" or "a 7 year old"."""
+    previous = words[index - 1]
+    return starts_time(words, index) and previous.parts != "#" and previous.base not in listed("times")
+
+
 def _takes_over(words: Words, index: int) -> bool:
     """Whether a word after a noun is the verb or adjective that follows the phrase, and not its head."""
     each, following = words[index], at(words, index + 1)
     if each.parts[0] == "a":
         return not following.nounish and each.base not in listed("occasions", "jobs")
     if each.form == "ing":
-        return each.base not in listed("pastime verbs") and "n" not in each.parts
+        after_person = words[index - 1].field == "person"
+        return after_person or (each.base not in listed("pastime verbs") and "n" not in each.parts)
     if words[index - 1].form == "s" or (each.form == "s" and following.text not in (".", ",", "and")):
-        return each.base not in listed("occasions")
+        return words[index - 1].form == "s" or each.base not in listed("occasions")
     if role(words[index - 1].text) and each.base not in listed("occasions"):
         return True
     return following.text in listed("determiners", "pronouns") and following.text not in ("i", "this", "every")
@@ -137,6 +144,8 @@ def turned(words: Words) -> str:
     for index, each in enumerate(words):
         if each.text == "was" and at(words, index - 1).text == "i":
             said.append("were")
+        elif each.typed == "The" and at(words, index + 1).capital and index:
+            said.append(each.typed)
         elif each.parts == "f":
             said.append(_TURNED.get(each.text, each.text if " " not in each.typed else each.typed))
         else:

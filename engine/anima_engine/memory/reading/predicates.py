@@ -8,7 +8,10 @@ from anima_engine.memory.reading.phrases import turned
 from anima_engine.memory.reading.statement import HOLDS, Kind, Statement
 from anima_engine.memory.reading.words import Words, at, joined
 
-_DOUBTFUL = wordset("maybe perhaps probably almost nearly apparently will would could should might may must")
+_DOUBTFUL = wordset(
+    "maybe perhaps probably almost nearly apparently hardly barely rarely seldom "
+    "supposedly allegedly possibly will would could should might may must"
+)
 _PADDING = wordset(
     "just actually also still currently finally honestly literally basically recently already officially totally "
     "too now even both all personally fucking freaking bloody lowkey so"
@@ -92,6 +95,8 @@ class Predicate:
             lead = self.subject.doing("be")
         elif first.text in ("born", "raised") or (self.elided and first.text == "diagnosed"):
             lead = f"{lead} {'was' if self.subject.being else 'were'}"
+        elif first.text == "are" and self.subject.being:
+            lead, said = self.subject.doing("be"), said[4:]  # after a singular "they"
         elif first.text == "was" and self.subject.being is None:
             said = f"were{said[3:]}"
         ended = self.over and any(each.text == "anymore" for each in self.words[end:])
@@ -107,12 +112,19 @@ def predicate(subject: Subject, words: Words, *, open_ended: bool = False, elide
     skipped = listed("adverbs", "fillers") | _PADDING
     for index, each in enumerate(words):
         text, early = each.text, len(found.core) < 2
-        if text in _DOUBTFUL and early and not each.capital and (not found.core or each.text in listed("adverbs")):
+        if (
+            text in _DOUBTFUL
+            and early
+            and not each.capital
+            and (not found.core or each.parts == "r" or each.text in listed("adverbs"))
+        ):
             return None
         if text == "anymore" or (text == "longer" and at(words, index - 1).text == "no"):
             found.over = True
         elif early and (text in ("not", "never") or (text == "no" and at(words, index + 1).text == "longer")):
             found.negated = True
+        elif not found.core and each.parts == "r":
+            continue
         elif text not in skipped and not (text == "pretty" and at(words, index + 1).parts[0] in "av"):
             found.core.append(text)
             found.places.append(index)

@@ -52,6 +52,7 @@ def described(said: Predicate) -> Iterator[Statement]:
 def _applies(claim: Claim, said: Predicate) -> bool:
     # "I'm studying law right now" lasts, and so does "I got a job at the library today".
     for_a_while = claim.slot.kind in (Kind.STUDY, Kind.WORK, Kind.LANGUAGE) and "rn" in _texts(said.words)
+    for_a_while = for_a_while or (claim.slot.kind == Kind.LIKE and said.core[0] == "be")
     if claim.slot.lasting and said.passing and not for_a_while and said.words[said.places[0]].form != "ed":
         return False
     if said.subject.joint and claim.slot.kind in (Kind.LIKE, Kind.DISLIKE) and "both" not in _texts(said.words):

@@ -81,7 +81,7 @@ def _state(words: Words, start: int) -> Object | None:
 
 def _sensation(words: Words, start: int) -> Object | None:
     """ "The smell of rain"."""
-    if joined(words[start : start + 3]) not in ("the smell of", "the taste of", "the texture of"):
+    if joined(words[start : start + 3]) not in ("the smell of", "the taste of", "the texture of", "the sound of"):
         return None
     found = anything(words, start + 3)
     return found if found and ends_here(words, found.end) else None
@@ -160,8 +160,9 @@ def habit(words: Words, start: int) -> Object | None:
 
 def pursuit(words: Words, start: int) -> Object | None:
     """The object, if any, of a verb that is itself a pastime: "(I) knit", "(I) paint miniatures"."""
-    end = with_attachments(words, start if starts_time(words, start) else phrase_end(words, start))
-    if at(words, end).text not in (".", ",", "and", "for", "since", "anymore", "a", "too", "sometimes"):
+    bare = starts_time(words, start) or joined(words[start : start + 2]) == "a lot"
+    end = with_attachments(words, start if bare else phrase_end(words, start))
+    if not ends_here(words, end):
         return None
     if end > start and (head(words[start:end]).base in listed("vague") or words[start].text in ("the", "my")):
         return None

@@ -195,7 +195,7 @@ def _weight(named: Words, previous: Word, *, determined: bool, mine: bool, lived
     """`lived` is whether the clause is about the user's own doings."""
     noun, compound = named[-1], len(named) > 1 and named[-2].text not in ("new", "old")
     if noun.base in listed("occasions") or noun.text in listed("occasions"):
-        if noun.base in _ALSO_OTHER_THINGS:
+        if _ALSO_OTHER_THINGS & {noun.base, noun.text}:
             return 4 if mine or (compound and lived) else 2 * (determined and lived)
         if noun.base not in listed("subjects"):
             return 5 if determined or compound or (noun.parts[0] == "n" and noun.form in ("", "s")) else 0

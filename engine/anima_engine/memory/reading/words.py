@@ -130,7 +130,8 @@ _PAIRS = {
     ("full", "time"): "full-time", ("part", "time"): "part-time", ("hay", "fever"): "hayfever",
     ("non", "binary"): "non-binary", ("colour", "blind"): "colourblind", ("color", "blind"): "colorblind",
     ("house", "husband"): "househusband",
-    ("right", "now"): "rn", ("these", "days"): "nowadays", ("check", "up"): "checkup",
+    ("right", "now"): "rn", ("way", "too"): "too", ("self", "employed"): "self-employed",
+    ("love", "love"): "love", ("hate", "hate"): "hate", ("these", "days"): "nowadays", ("check", "up"): "checkup",
 }  # fmt: skip
 _NEVER_OWNERS = wordset("he she it that what who where when how there here everyone everything nothing")
 _OWNED_BY_HABIT = wordset("name birthday favourite favorite interview exam job")
@@ -207,7 +208,7 @@ def _add(words: list[Word], typed: str, start: int, end: int) -> None:
     previous = at(words, len(words) - 1)
     pair = _PAIRS.get((previous.text, text))
     if pair and not (text == "of" and at(words, len(words) - 2).text in _BEFORE_A_NOUN):
-        words[-1] = word(pair, previous.start, end, f"{previous.typed.lower()} {text}")
+        words[-1] = word(pair, previous.start, end, f"{previous.typed.lower()} {text}" if pair != text else text)
     elif text == "law" and previous.text == "in" and role(f"{at(words, len(words) - 2).text}-in-law"):
         words[-2:] = [word(f"{words[-2].text}-in-law", words[-2].start, end)]
     elif text == "home" and joined(words[-2:]) == "stay at" and at(words, len(words) - 3).text == "a":
@@ -267,6 +268,8 @@ def _lacks_apostrophe(words: Words, index: int) -> bool:
         return following.text != "are"
     if following.text in ("a", "an", "called", "got", "been", "getting") or following.text in _OWNED_BY_HABIT:
         return singular != "parent" or following.text in _OWNED_BY_HABIT
+    if not kin and following.finite:
+        return False
     if not kin or (kin.only_one and singular != "parent"):
         return following.text.isalnum() and following.text not in listed("auxiliaries", "connectives")
     return following.parts[0] == "n" and following.text not in ("work", "names") and following.base != "study"
