@@ -1,0 +1,1 @@
+"""The tray and the window. Widgets draw view models and send commands."""

@@ -1,0 +1,54 @@
+"""Starts the tray app."""
+
+import logging
+import signal
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QSocketNotifier
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from anima_desktop.ui.desktop import Desktop
+from anima_desktop.ui.look.icons import FOLDER
+
+SWITCH_INTERVAL_S = 0.0005
+"""Every call from Qt into Python waits this long for a busy engine to hand the interpreter over."""
+
+log = logging.getLogger(__name__)
+
+
+def run(home: Path, hidden: bool = False) -> int:
+    """Until the user quits. Raises AlreadyRunning or AnimaError."""
+    with application() as app, closing(Desktop(app, home)) as desktop:
+        desktop.start(hidden=hidden)
+        return app.exec()
+
+
+@contextmanager
+def application() -> Iterator[QApplication]:
+    """Qt's application, which Ctrl+C and a request to terminate end as Quit does."""
+    app = QApplication(["anima"])
+    app.setApplicationName("Anima")
+    app.setQuitOnLastWindowClosed(False)
+    app.setDesktopFileName("anima-desktop")
+    app.setWindowIcon(QIcon(str(FOLDER / "anima.png")))
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
+    sys.excepthook = lambda kind, error, trace: log.error("The window met a fault", exc_info=error)
+    # Python handles a signal only when it next runs, which a resting event loop never lets it do.
+    listening, waking = socket.socketpair()
+    with listening, waking:
+        waking.setblocking(False)
+        notifier = QSocketNotifier(listening.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda: (listening.recv(1), app.exit()))
+        signal.set_wakeup_fd(waking.fileno())
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: None)
+        try:
+            yield app
+        finally:
+            notifier.setEnabled(False)
+            signal.set_wakeup_fd(-1)

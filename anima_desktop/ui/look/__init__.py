@@ -1,0 +1,1 @@
+"""What every view shares: colours, type, icons and small widgets."""

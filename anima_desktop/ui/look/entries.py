@@ -1,0 +1,166 @@
+"""A list of short texts that stays light at any length: each row is painted, and none is a widget."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from anima_desktop.ui.look.colours import colours, faded
+from anima_desktop.ui.look.theme import SMALL_PX, font
+
+Index = QModelIndex | QPersistentModelIndex
+
+LONGEST_SHOWN = 600
+PADDING = 10
+DOT_ROOM = 18
+_WRAPPED = Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: Any
+    text: str
+    caption: str = ""
+    heading: str = ""
+    dot: QColor | None = None
+    note: str = ""
+    """Like the caption, but under the text."""
+
+    def parts(self) -> list[tuple[str, QFont, bool]]:
+        """Each with its font, and whether it is muted."""
+        text = self.text if len(self.text) <= LONGEST_SHOWN else self.text[:LONGEST_SHOWN] + "…"
+        parts = [
+            (self.heading, font(17, serif=True), False),
+            (self.caption, font(SMALL_PX), True),
+            (text, font(), False),
+        ]
+        parts.append((self.note[:LONGEST_SHOWN], font(SMALL_PX), True))
+        return [part for part in parts if part[0]]
+
+
+class _Model(QAbstractListModel):
+    entries: Sequence[Entry] = ()
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return 0 if parent.isValid() else len(self.entries)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
+            return ". ".join(text for text, _, _ in self.entries[index.row()].parts())
+        return None
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, view: "EntryList") -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(1, self._places(self._view.entries[index.row()])[-1].bottom() + PADDING)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        entry, c, rect, state = self._view.entries[index.row()], colours(), option.rect, option.state
+        places = [place.translated(0, rect.top()) for place in self._places(entry)]
+        painter.save()
+        painter.setClipRect(rect)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
+            chosen = state & QStyle.StateFlag.State_Selected
+            painter.setPen(
+                QColor(c.accent)
+                if chosen and state & QStyle.StateFlag.State_KeyboardFocusChange and self._view.hasFocus()
+                else Qt.PenStyle.NoPen
+            )
+            painter.setBrush(faded(c.tint, 0.7) if chosen else faded(c.hover, 0.45))
+            painter.drawRoundedRect(rect.adjusted(1, 1, -1, -1), 10, 10)
+        if entry.dot:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(entry.dot)
+            painter.drawEllipse(QPointF(PADDING + 5, places[0].top() + 8.5), 4.5, 4.5)
+        for (text, face, muted), place in zip(entry.parts(), places, strict=True):
+            painter.setFont(face)
+            painter.setPen(QColor(c.muted if muted else c.text))
+            painter.drawText(place, _WRAPPED, text)
+        painter.restore()
+
+    def _places(self, entry: Entry) -> list[QRect]:
+        left, top, places = PADDING + (DOT_ROOM if entry.dot else 0), PADDING, []
+        width = self._view.viewport().width() - left - PADDING
+        for text, face, _ in entry.parts():
+            height = QFontMetrics(face).boundingRect(0, 0, width, 0, _WRAPPED, text).height()
+            places.append(QRect(left, top, width, height))
+            top += height + 3
+        return places or [QRect()]
+
+
+class EntryList(QListView):
+    chosen = Signal(object)
+    """An entry's key, on a click or Enter."""
+    ran_out = Signal()
+    """It was scrolled to its end."""
+
+    def __init__(self, name: str, when_empty: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.when_empty, self._model = when_empty, _Model(self)
+        self.setModel(self._model)
+        self.setItemDelegate(_Painter(self))
+        self.setWordWrap(True)  # so that rows are measured again when the width changes
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setLayoutMode(QListView.LayoutMode.Batched)
+        self.setBatchSize(20)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.clicked.connect(self._choose)
+        self.verticalScrollBar().valueChanged.connect(self._scrolled)
+
+    @property
+    def entries(self) -> Sequence[Entry]:
+        return self._model.entries
+
+    @property
+    def current(self) -> Any:
+        """The key of the selected entry, or None."""
+        return next((self.entries[index.row()].key for index in self.selectedIndexes()), None)
+
+    def fill(self, entries: Sequence[Entry]) -> None:
+        if entries != self.entries:
+            self._model.beginResetModel()
+            self._model.entries = entries
+            self._model.endResetModel()
+        self.viewport().update()
+
+    def extend(self, entries: Sequence[Entry]) -> None:
+        if entries:
+            self._model.beginInsertRows(QModelIndex(), len(self.entries), len(self.entries) + len(entries) - 1)
+            self._model.entries = [*self.entries, *entries]
+            self._model.endInsertRows()
+
+    def select(self, key: object) -> None:
+        place = next((place for place, entry in enumerate(self.entries) if entry.key == key), -1)
+        self.setCurrentIndex(self._model.index(place))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self._choose(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.entries:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(colours().muted))
+                room = self.viewport().rect().adjusted(32, 0, -32, 0)
+                painter.drawText(room, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.when_empty)
+
+    def _choose(self, index: QModelIndex) -> None:
+        self.chosen.emit(self.entries[index.row()].key)
+
+    def _scrolled(self, value: int) -> None:
+        if value and value == self.verticalScrollBar().maximum():
+            self.ran_out.emit()

@@ -1,0 +1,1 @@
+"""What it remembers, and forgetting."""

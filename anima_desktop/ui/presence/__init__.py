@@ -1,0 +1,1 @@
+"""The companion as a drawn figure, in the window and in the tray."""

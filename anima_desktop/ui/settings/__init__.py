@@ -1,0 +1,1 @@
+"""The settings, and the first run that asks for the main ones."""

@@ -1,0 +1,109 @@
+"""The first run: what this is, the names, whether it may write first, and its voice."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from anima_desktop.runtime.voices import is_absent
+from anima_desktop.ui.link import Link
+from anima_desktop.ui.look import dates
+from anima_desktop.ui.look.widgets import Button, Part, Switch, card, column, holding, label, row
+from anima_desktop.ui.settings.fields import Choice
+from anima_desktop.ui.settings.page import AT_LOGIN, NOTIFICATION_TEXT, start_at_login
+from anima_desktop.ui.settings.rows import name_field, setting
+from anima_desktop.ui.settings.voice import about_voice, catalogue_options
+from anima_engine.settings import Settings
+from anima_engine.speech.plan import Profile
+from anima_models import hub
+
+WIDTH = 620
+WHAT_THIS_IS = {
+    "It is an AI.": "Its emotions are simulated. It is not a person, and it is not conscious.",
+    "It is meant for adults, and it is no therapist.": "In a crisis, please turn to people who can help.",
+    "It stays on this computer.": "There is no account and no telemetry, and you can make it forget anything.",
+}
+
+
+class FirstRun(QWidget):
+    def __init__(self, link: Link, done: Callable[[], None]) -> None:
+        super().__init__()
+        assert link.latest
+        self._link, self._done = link, done
+        settings, self._profile = link.latest.settings, link.latest.profile
+        self.name, self.user_name = name_field(self._profile.name), name_field(self._profile.user_name, "Optional")
+        self.outreach, self.show_text = Switch("", settings.outreach), Switch("", settings.notification_text)
+        self.voice, self._about, self.at_login = Choice(catalogue_options()), label(role="muted"), Switch("")
+        self._steps, self._count = QStackedWidget(), label(role="small", wrap=False)
+        self.back, self.next = Button("Back", lambda: self._turn(-1)), Button("", lambda: self._turn(1), "primary")
+        for step in self._make_steps(settings):
+            self._steps.addWidget(step)
+        body = holding(column(None, self._steps, row(self._count, None, self.back, self.next), None, gap=18))
+        body.setFixedWidth(WIDTH)
+        self.setLayout(row(body))
+        self.setFocusProxy(self.next)
+        self.next.setDefault(True)
+        self.voice.choose(settings.voice if settings.voice in catalogue_options() else hub.default_voice())
+        self.voice.currentIndexChanged.connect(lambda: self._turn(0))
+        for field in (self.name, self.user_name):
+            field.returnPressed.connect(self.next.click)
+        self._turn(0)
+
+    def _make_steps(self, settings: Settings) -> list[QWidget]:
+        quiet = (dates.minute_of_day(minute) for minute in (settings.quiet_from_minute, settings.quiet_until_minute))
+        limits = (
+            f"At most {settings.daily_cap} times a day, at least {settings.gap_minutes / 60:g} hours apart, and never "
+            f"from {' to '.join(quiet)}. You can change this, or pause it, at any time."
+        )
+        return [
+            _step(
+                "Hello.",
+                "This is a companion that goes on living between your messages. Three things before you meet:",
+                *(column(label(claim, "strong"), label(more, "muted"), gap=2) for claim, more in WHAT_THIS_IS.items()),
+            ),
+            _step(
+                "Introductions",
+                "When something has been on its mind for a while, it can be the one to write.",
+                setting("Its name", "", self.name),
+                setting("Your name", "", self.user_name),
+                setting("It may write first", limits, self.outreach),
+                setting(*NOTIFICATION_TEXT, self.show_text),
+            ),
+            _step(
+                "A voice",
+                "A language model on this computer finds its words. You can talk at once: until the model is here, "
+                "it answers in a plainer voice.",
+                setting("Language model", "", self.voice),
+                self._about,
+                setting(*AT_LOGIN, self.at_login),
+            ),
+        ]
+
+    def _turn(self, by: int) -> None:
+        step, last = self._steps.currentIndex() + by, self._steps.count() - 1
+        if step > last:
+            self._finish()
+            return
+        self._steps.setCurrentIndex(step)
+        self._count.setText(f"Step {step + 1} of {last + 1}")
+        self._about.setText(about_voice(self.voice.currentData()))
+        self.back.setVisible(step > 0)
+        start = "Download and start" if is_absent(self.voice.currentData()) else "Start talking"
+        self.next.show_as(start if step == last else "Continue")
+
+    def _finish(self) -> None:
+        link, name = self._link, self.name.text().strip() or Profile().name
+        profile = Profile(name, self.user_name.text(), self._profile.persona)
+        link.command(lambda companion: companion.set_profile(profile))
+        link.use_voice(self.voice.currentData(), download=True)
+        link.configure(
+            first_run_done=True, outreach=self.outreach.isChecked(), notification_text=self.show_text.isChecked()
+        )
+        if self.at_login.isChecked():
+            start_at_login(link, True)
+        self._done()
+
+
+def _step(title: str, lead: str, *parts: Part) -> QWidget:
+    return holding(
+        column(label(title, "title"), label(lead, "muted"), 8, card(*parts, gap=16, margins=(24, 22, 24, 22)), None)
+    )

@@ -1,0 +1,29 @@
+"""Voices as a person reads them."""
+
+from pathlib import Path
+
+from anima_desktop.runtime import notices
+from anima_desktop.runtime.voices import PLAIN
+from anima_models import hub
+
+
+def voice_title(name: str) -> str:
+    if entry := hub.find(name):
+        return entry.title.partition(" Instruct")[0]
+    return "Plain voice" if name == PLAIN else Path(name.removeprefix("remote:").partition("@http")[0]).name
+
+
+def size(count: float) -> str:
+    """Of a number of bytes."""
+    return f"{count / 1e9:.1f} GB" if count >= 1e9 else f"{count / 1e6:.0f} MB"
+
+
+def voice_state(voice: notices.VoiceState, download: notices.Downloading | None) -> str:
+    title = voice_title(voice.name)
+    if voice.state == "ready":
+        return "Speaks in the plain voice" if voice.name == PLAIN else f"Speaks with {title}"
+    if voice.state == "absent":
+        return f"Speaks in the plain voice until you download {title} in Settings"
+    if download and download.stage == "downloading":
+        return f"Downloading {title}: {size(download.done)} of {size(download.total)}"
+    return f"Preparing {title}"

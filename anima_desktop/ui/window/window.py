@@ -1,0 +1,164 @@
+"""The window. It opens before the engine has loaded, and makes each page when that is first asked for."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QSystemTrayIcon, QWidget
+
+from anima_desktop.ui.link import Link
+from anima_desktop.ui.look.widgets import SearchField, column, label, row
+from anima_desktop.ui.presence.announcer import Announcer
+from anima_desktop.ui.window.banners import Banners
+from anima_desktop.ui.window.sidebar import PAGES, Sidebar
+
+if TYPE_CHECKING:
+    from anima_desktop.ui.conversation.page import ConversationPage
+
+USUAL_SIZE = QSize(1180, 740)
+SMALLEST_SIZE = QSize(980, 620)
+LIVE_PULSE_MS = 2000
+FIRST_RUN = "Welcome"
+
+
+class Window(QWidget):
+    def __init__(self, link: Link, menu: QMenu, announcer: Announcer, *, demo: bool = False) -> None:
+        super().__init__()
+        self._link, self._announcer, self._demo = link, announcer, demo
+        self.pages: dict[str, QWidget] = {}
+        self._wanted, self._welcomed = "Conversation", False
+        self.sidebar, self.banners, self._stack = Sidebar(link, menu), Banners(link, self.open_talk), QStackedWidget()
+        self.waiting = label(role="muted")
+        self.waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.waiting.setMargin(60)
+        self._stack.addWidget(self.waiting)
+        pages = column(self.banners, self._stack, gap=0)
+        pages.setStretch(1, 1)
+        self.setLayout(row(self.sidebar, pages, gap=0))
+        room = self.screen().availableSize()
+        self.setMinimumSize(SMALLEST_SIZE.boundedTo(room))
+        self.resize(USUAL_SIZE.boundedTo(room * 0.94))
+        self._pulse = QTimer(self, interval=LIVE_PULSE_MS)
+        self._pulse.timeout.connect(link.runtime.wake)
+        for number, name in enumerate(PAGES, 1):
+            QShortcut(QKeySequence(f"Ctrl+{number}"), self, partial(self.go, name))
+        QShortcut(QKeySequence.StandardKey.Find, self, self._find)
+        QShortcut(QKeySequence("Ctrl+W"), self, self.close)
+        QShortcut(QKeySequence("Ctrl+Q"), self, QApplication.exit)
+        self.sidebar.chosen.connect(self.go)
+        link.changed.connect(self._follow)
+        link.reached_out.connect(self._point_to_message)
+        self._follow()
+
+    @property
+    def current(self) -> QWidget:
+        return self._stack.currentWidget() or self.waiting
+
+    @property
+    def watching_the_talk(self) -> bool:
+        return self.isActiveWindow() and "Conversation" in self.pages and self.conversation.in_view
+
+    @property
+    def conversation(self) -> ConversationPage:
+        from anima_desktop.ui.conversation.page import ConversationPage
+
+        page = self._page("Conversation")
+        assert isinstance(page, ConversationPage)
+        return page
+
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def go(self, name: str) -> None:
+        self._wanted = name
+        self.sidebar.buttons[name].setChecked(True)
+        if latest := self._link.latest:
+            welcomed = self._welcomed or latest.settings.first_run_done
+            self.sidebar.pages.setVisible(welcomed)
+            self._stack.setCurrentWidget(self._page(name if welcomed else FIRST_RUN))
+            self.current.setFocus()
+
+    def open_talk(self, line: int | None = None) -> None:
+        self.go("Conversation")
+        self.conversation.open_at(line)
+
+    def keep_draft(self, text: str) -> None:
+        self.go("Conversation")
+        self.conversation.composer.give_back(text)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.isMinimized():
+            self._pulse.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._pulse.stop()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        app = QApplication.instance()
+        if self._demo or self._link.failure:
+            QApplication.exit()
+        elif (
+            not QSystemTrayIcon.isSystemTrayAvailable() and isinstance(app, QApplication) and not app.isSavingSession()
+        ):
+            event.ignore()
+            self.showMinimized()
+            self.banners.problem.say("This desktop has no tray, so closing only minimises. Ctrl+Q quits.")
+
+    def _page(self, name: str) -> QWidget:
+        if name not in self.pages:
+            self.pages[name] = self._make(name)
+            self._stack.addWidget(self.pages[name])
+        return self.pages[name]
+
+    def _make(self, name: str) -> QWidget:
+        match name:
+            case "Conversation":
+                from anima_desktop.ui.conversation.page import ConversationPage
+
+                return ConversationPage(self._link)
+            case "Timeline":
+                from anima_desktop.ui.timeline.page import TimelinePage
+
+                return TimelinePage(self._link, self.open_talk)
+            case "Inner life":
+                from anima_desktop.ui.inner.page import InnerPage
+
+                return InnerPage(self._link)
+            case "Memory":
+                from anima_desktop.ui.memory.page import MemoryPage
+
+                return MemoryPage(self._link, self.open_talk)
+            case "Settings":
+                from anima_desktop.ui.settings.page import SettingsPage
+
+                return SettingsPage(self._link, self._announcer, demo=self._demo)
+            case _:
+                from anima_desktop.ui.settings.first_run import FirstRun
+
+                return FirstRun(self._link, self._finish_first_run)
+
+    def _finish_first_run(self) -> None:
+        self._welcomed = True
+        self.go("Conversation")
+
+    def _follow(self) -> None:
+        link = self._link
+        self.setWindowTitle(f"{link.name} (demo)" if self._demo else link.name)
+        self.waiting.setText(f"Anima could not wake: {link.failure}" if link.failure else "")
+        if self.current is self.waiting:
+            self.go(self._wanted)
+
+    def _point_to_message(self) -> None:
+        if not ("Conversation" in self.pages and self.conversation.in_view):
+            self.banners.message.say(f"{self._link.name} wrote to you.")
+
+    def _find(self) -> None:
+        if field := self.current.findChild(SearchField):
+            field.setFocus()
+            field.selectAll()
