@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 PREVIEWED = 20
 SHOWN_CHARACTERS = 200
+SLOW_CHECK_BYTES = 20_000_000
 WHOSE = {"user": "you", "companion": "it", "topic": "topic", "fact": "fact", "profile": "name"}
 
 
@@ -117,8 +118,13 @@ def import_(file: Path) -> None:
     from anima_engine.memory.importing.files import read_messages
 
     # Read it through first, so that a bad file neither creates a companion nor holds up a running one.
-    with Meter(file.name, step_percent=50) as meter:
-        found = sum(1 for _ in read_messages(file, partial(meter.show, "checking")))
+    with Meter(file.name) as meter:
+
+        def checked(done: int, total: int) -> None:
+            if total > SLOW_CHECK_BYTES:
+                meter.show("checking", done, total)
+
+        found = sum(1 for _ in read_messages(file, checked))
     _embedder()
     with Meter(file.name) as meter:
         operation = partial(remembering.import_chats, path=file.absolute())
