@@ -60,7 +60,7 @@ class Index:
         self._lines: Lines | None = None
         self._vectors: VectorIndex | None = None
         self._unstored_words: WordIndex | None = None
-        self._embedded_to = 0
+        self._embedded_to = self._made_up_at = 0
         self.speakers: dict[str, set[int]] = {}
         """Each word of an imported speaker's name, and the payloads of the names that have it."""
 
@@ -105,8 +105,9 @@ class Index:
         assert self._lines is not None
         if self._vectors is None:
             self._vectors = self._stored_vectors()
-            if not self._database.writable:
-                self._embed_latest(self._vectors, np.setdiff1d(self._lines.ids, self._vectors.ids, assume_unique=True))
+        if not self._database.writable and self._made_up_at != len(self._lines):
+            self._made_up_at = len(self._lines)
+            self._embed_latest(self._vectors, np.setdiff1d(self._lines.ids, self._vectors.ids, assume_unique=True))
         return self._vectors.nearest(vector, count)
 
     def embed(self, text: str) -> Vector | None:

@@ -14,6 +14,7 @@ from anima_engine.log.event import local_time
 from anima_engine.log.payloads import LIVED, Payload, Payloads
 from anima_engine.log.schema import events, payloads
 from anima_engine.memory import forgetting, tables
+from anima_engine.memory.asking import RECALL_WORDS, asks_own_past
 from anima_engine.memory.episodes import Episode, Episodes
 from anima_engine.memory.events import ChatsImported
 from anima_engine.memory.facts import Fact, Facts
@@ -69,7 +70,12 @@ class Memory:
         with journal.transaction():
             self._refresh()
             vector = self._index.embed(gist(message.text))
-            query = read_query(self._index, message.text, message.at, vector)
+            wanted = asked_about(message.text)
+            asked = appraisal.asks_memory >= LIKELY or bool(wanted) or asks_own_past(message.text)
+            if asked:
+                query = read_query(self._index, message.text, message.at, ignored=RECALL_WORDS)
+            else:
+                query = read_query(self._index, message.text, message.at, vector=vector)
             ranking = rank(self._index, query)
             if vector is not None:
                 self._index.keep_vector(message.id, vector)
@@ -80,11 +86,10 @@ class Memory:
             for statement in stated(message.text):
                 if learned := self._facts.learn(statement, message, journal.next_seq):
                     journal.append(learned, cause=message.seq)
-            asked = asked_about(message.text)
             follow_ups, settled = self._subjects.follow_up(message, pending)
             return Intake(
-                recalled=reminding.recalled(asked=appraisal.asks_memory >= LIKELY or bool(asked), mood=mood),
-                facts=self._facts.bearing_on(message, asked),
+                recalled=reminding.recalled(asked=asked, mood=mood),
+                facts=self._facts.bearing_on(message, wanted),
                 topic=self._subjects.topic(message),
                 novelty=reminding.novelty(),
                 follow_ups=follow_ups,

@@ -1,6 +1,7 @@
 """What a question or a message is looking for: words, a meaning, a speaker and a period."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from datetime import datetime
 from math import log
@@ -49,11 +50,13 @@ class Query:
     period_s: tuple[float, float] | None
 
 
-def read_query(index: Index, text: str, now: datetime, vector: Vector | None = None) -> Query:
+def read_query(
+    index: Index, text: str, now: datetime, *, vector: Vector | None = None, ignored: Container[str] = ()
+) -> Query:
     """`vector` is the text's own, where the caller has it already."""
     lines, text = index.load(), text[:GIST_CHARACTERS]
     during = period(text, now)
-    said = [word for word in telling(text) if not (during and _CALENDAR.fullmatch(word))]
+    said = [word for word in telling(text) if word not in ignored and not (during and _CALENDAR.fullmatch(word))]
     names = {word for word in said if word in index.speakers}
     subject = [word for word in said if word not in names]
     if not subject:  # a name alone is a word to look for

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anima_engine.log.payloads import LIVED, Payload, Payloads
+from anima_engine.memory.asking import RECALL_WORDS, Review, review_of
 from anima_engine.memory.episodes import Episode, Episodes
 from anima_engine.memory.facts import Facts
 from anima_engine.memory.intake import Recollection
 from anima_engine.memory.lines import Lines, Rows
 from anima_engine.memory.query import Query
 from anima_engine.memory.ranking import Ranking, Scores, best_rows
-from anima_engine.memory.words import GIST_CHARACTERS, cues
+from anima_engine.memory.words import cues
 
 MAX_RECALLED = 3
 CANDIDATES = 16
@@ -41,16 +42,6 @@ SAME_MOOD_NATS = 1.0
 REVIEW_STRENGTH = 0.5
 """Of a line that is recalled for when it was said, not for what it says."""
 
-_RECALL_WORDS = cues(
-    "discuss discussed discussing conversation chatted spoke speak speaking mention mentioned recall remind earlier "
-    "previous previously before memory topic telling yesterday suggest suggested recommend recommended"
-)
-_ABOUT_TALK = re.compile(r"\b(talk|chat|discuss|convers|sp(o|ea)k|say|said|tell|told|mention|last time)", re.IGNORECASE)
-_OWN_PAST = re.compile(
-    r"\b(what|which|where|when|who|whose|why|how)('s| \w+){0,3} (did|was|were|have|had|am) (i|we|my|our)\b"
-    r"|\b(did|have) (i|we) (ever |already )?(mention|tell|told|say|said|talk|discuss)|\bdo you (remember|recall)\b",
-    re.IGNORECASE,
-)
 _TELLS = re.compile(r"[^\s.!?…][.!]\s|[^?\s]\s*$")
 
 
@@ -73,14 +64,13 @@ class Reminding:
 
     def recalled(self, *, asked: bool, mood: tuple[float, float]) -> tuple[Recollection, ...]:
         """`asked`: the user wants it to remember, so faded and very recent lines count too."""
-        asked = asked or bool(_OWN_PAST.search(self.message.text[:GIST_CHARACTERS]))
         eligible = (self.lines.ids < self.message.id) & ~self.lines.private
         # Its own lines may be inventions, so it goes by them only when asked what it said.
         eligible &= self.lines.user != (asked and self.query.to_companion)
-        subject = cues(" ".join(term.word for term in self.query.terms)) - _RECALL_WORDS
+        subject = cues(" ".join(term.word for term in self.query.terms)) - RECALL_WORDS
         if not subject:
-            wants_review = asked and (self.query.period_s or _ABOUT_TALK.search(self.message.text))
-            return self._review(eligible) if wants_review else ()
+            review = review_of(self.message.text, dated=bool(self.query.period_s)) if asked else None
+            return self._review(eligible & (self.lines.words > 0), review) if review else ()
         if not asked:
             row = self._row()
             opening = self.lines.openings[self.lines.conversation[row]]
@@ -92,7 +82,7 @@ class Reminding:
         fits = self._likeness(coverage) + FIT_PER_NAT * np.minimum(shared, 2 * RARE_NATS)
         fitting = fits >= MIN_FIT
         if asked:
-            fitting |= (shared > 0) & (fits + ASKED_FIT_FOR_COVERAGE * coverage >= MIN_FIT_ASKED)
+            fitting = fits + ASKED_FIT_FOR_COVERAGE * coverage >= MIN_FIT_ASKED
         rows = best_rows(self.ranking.scores, eligible & fitting, CANDIDATES)
         if not len(rows):
             return ()
@@ -107,22 +97,20 @@ class Reminding:
             score = self.ranking.scores[row] + WEIGHT_NATS * episode.weight + SAME_MOOD_NATS * same_mood
             strength = min(1.0, STRENGTH_PER_FIT * float(fits[row]))
             scored.append((score, Recollection(line, strength, episode.valence, episode.arousal)))
-        chosen = self._distinct([found for _, found in sorted(scored, key=lambda pair: -pair[0])], telling=asked)
+        chosen = self._distinct(scored, telling=asked)
         return tuple(found for found in chosen if found.strength >= chosen[0].strength - MAX_STRENGTH_BEHIND_BEST)
 
-    def _review(self, eligible: NDArray[np.bool_]) -> tuple[Recollection, ...]:
-        """The weightiest lines of the period asked about, or else of the last conversation."""
+    def _review(self, eligible: NDArray[np.bool_], review: Review) -> tuple[Recollection, ...]:
+        """The weightiest lines of the talk that was asked about, or those at its beginning or end."""
         lines = self.lines
-        eligible = eligible & (lines.words > 0)
         if self.query.period_s:
-            eligible &= (lines.at_s >= self.query.period_s[0]) & (lines.at_s < self.query.period_s[1])
+            eligible = eligible & (lines.at_s >= self.query.period_s[0]) & (lines.at_s < self.query.period_s[1])
         else:
-            before = eligible & (lines.conversation != lines.conversation[self._row()])
-            for chosen in (before & (lines.chat == LIVED), before, eligible):
-                if len(rows := np.flatnonzero(chosen)):
-                    eligible = chosen & (lines.conversation == lines.conversation[rows[lines.at_s[rows].argmax()]])
-                    break
+            eligible = self._conversation(eligible, review)
         substance: Scores = np.log1p(lines.words.astype(np.float32)) - lines.asks
+        if review is not Review.LAST_TIME:
+            order = np.cumsum(eligible, dtype=np.float32)
+            substance = WEIGHT_NATS * (-order if review is Review.FIRST else order)
         rows = best_rows(substance, eligible, CANDIDATES)
         episodes = self.episodes.of(lines.ids[rows].tolist(), self.message.at_s)
         scored = []
@@ -130,16 +118,27 @@ class Reminding:
             episode = episodes.get(line := int(lines.ids[row]), Episode())
             found = Recollection(line, REVIEW_STRENGTH, episode.valence, episode.arousal)
             scored.append((substance[row] + WEIGHT_NATS * episode.weight, found))
-        return self._distinct([found for _, found in sorted(scored, key=lambda pair: -pair[0])], telling=False)
+        return self._distinct(scored, telling=True) or self._distinct(scored, telling=False)
 
-    def _distinct(self, ranked: list[Recollection], *, telling: bool) -> tuple[Recollection, ...]:
-        """Without lines that repeat each other or the message, and if `telling`, without those that only ask."""
-        seen, kept = [cues(self.message.text)], []
-        for found in ranked:
+    def _conversation(self, eligible: NDArray[np.bool_], review: Review) -> NDArray[np.bool_]:
+        """Its own conversations come before imported ones, and for "last time", an earlier one before this one."""
+        lines = self.lines
+        other = eligible & ((lines.conversation != lines.conversation[self._row()]) | (review is not Review.LAST_TIME))
+        for chosen in (other & (lines.chat == LIVED), other, eligible):
+            if len(rows := np.flatnonzero(chosen)):
+                row = rows[lines.at_s[rows].argmin() if review is Review.FIRST else lines.at_s[rows].argmax()]
+                within: NDArray[np.bool_] = chosen & (lines.conversation == lines.conversation[row])
+                return within
+        return eligible
+
+    def _distinct(self, scored: list[tuple[float, Recollection]], *, telling: bool) -> tuple[Recollection, ...]:
+        """The best, without repeats of each other or of the message, and if `telling`, without mere questions."""
+        seen, kept = [], []
+        for _, found in sorted(scored, key=lambda pair: -pair[0]):
             text = self.payloads.text(found.payload)
             about = cues(text)
-            repeats = about in seen[1:] or text == self.message.text
-            if about - _RECALL_WORDS and not repeats and (not telling or _TELLS.search(text)):
+            repeats = about in seen or text == self.message.text
+            if about - RECALL_WORDS and not repeats and (not telling or _TELLS.search(text)):
                 seen.append(about)
                 kept.append(found)
             if len(kept) == MAX_RECALLED:
@@ -150,7 +149,7 @@ class Reminding:
         """The rarity of the message's cues that each line holds: in nats, and as a share of all of them."""
         held, total = np.zeros(len(self.lines), np.float32), 0.0
         for term in self.query.terms:
-            if cues(term.word) - _RECALL_WORDS:
+            if cues(term.word) - RECALL_WORDS:
                 rarity = min(RARE_NATS, log(max(len(self.lines), TYPICAL_LINES) / max(1, len(term.rows))))
                 held[term.rows] += rarity
                 total += rarity

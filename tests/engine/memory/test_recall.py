@@ -135,6 +135,19 @@ def test_asked_about_last_time_or_a_day_it_recalls_that_talk(talk):
     assert talk.recalled("What did we talk about on Thursday?", asks_memory=0.9) == []
 
 
+def test_asked_for_the_first_or_the_latest_words_it_recalls_those(talk):
+    live_a_week(talk).say("The kettle has died.")
+    assert talk.recalled("What did I just say?") == ["The kettle has died."]
+    assert talk.recalled("What was the first thing I told you?") == [BOILER]
+
+
+def test_asked_about_something_never_said_it_recalls_nothing(talk):
+    live_a_week(talk).say("My sister is getting married.")
+    for question in ("Do you remember my cat?", "What did I say about Norway?", "Did I tell you about my tax return?"):
+        assert talk.recalled(question) == []
+    assert talk.recalled("What did I tell you about the wedding?") == ["My sister is getting married."]
+
+
 def test_a_repeated_message_is_not_novel(talk):
     assert talk.say(BOILER).novelty == 1
     assert talk.say(BOILER).novelty < 0.05

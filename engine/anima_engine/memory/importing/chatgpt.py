@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import IO, Any
 
 from ijson import JSONError, ObjectBuilder, basic_parse
-from msgspec import Struct, ValidationError, convert, field
+from msgspec import Struct, convert, field
 
 from anima_engine.memory.importing.message import Malformed, Message, from_epoch, plausible
 

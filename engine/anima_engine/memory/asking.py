@@ -1,0 +1,46 @@
+"""How a message asks it to remember."""
+
+import re
+from enum import Enum, auto
+
+from anima_engine.memory.words import GIST_CHARACTERS
+
+_ASKING = """
+    remember recall remind forget forgot memory tell told telling say said saying mention mentioned talk talked talking
+    chat chatted chatting discuss discussed discussing conversation spoke speak speaking topic suggest suggested
+    recommend recommended earlier previous previously
+"""
+RECALL_WORDS = frozenset(_ASKING.split())
+"""They do the asking, and say nothing of what is asked for."""
+
+_OWN_PAST = re.compile(
+    r"\b(what|which|where|when|who|whose|why|how)('s| \w+){0,3} (did|was|were|have|had|am) (i|we|my|our)\b"
+    r"|\b(did|have) (i|we) (ever |already )?(mention|tell|told|say|said|talk|discuss)|\bdo you (remember|recall)\b"
+    r"|\bwhat was the (very )?(first|last) thing\b",
+    re.IGNORECASE,
+)
+_ABOUT_TALK = re.compile(r"\b(talk|chat|discuss|convers|sp(o|ea)k|say|said|tell|told|mention|last time)", re.IGNORECASE)
+_FIRST = re.compile(r"\bfirst\b", re.IGNORECASE)
+_LATEST = re.compile(
+    r"\b(just|last thing|(were|was) (we|i) (talking|saying)|(moment|minute|second) ago)\b", re.IGNORECASE
+)
+
+
+class Review(Enum):
+    """The talk that a question without a subject is after."""
+
+    FIRST = auto()
+    LAST_TIME = auto()
+    LATEST = auto()
+
+
+def asks_own_past(text: str) -> bool:
+    return bool(_OWN_PAST.search(text[:GIST_CHARACTERS]))
+
+
+def review_of(text: str, *, dated: bool) -> Review | None:
+    if not dated and not _ABOUT_TALK.search(text):
+        return None
+    if _FIRST.search(text):
+        return Review.FIRST
+    return Review.LATEST if _LATEST.search(text) and "last time" not in text.lower() else Review.LAST_TIME
