@@ -1,0 +1,1 @@
+"""The substrate as a streaming alarm on multivariate series."""

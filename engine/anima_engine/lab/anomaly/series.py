@@ -1,0 +1,184 @@
+"""A multivariate series, and reading one from a CSV file as people save them."""
+
+import csv
+import gzip
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from anima_engine.errors import AnimaError
+from anima_engine.log.layout import Values
+
+SHORTEST_OPENING = 50
+OPENING_SHARE = 0.2
+MOST_COLUMNS = 500
+MOST_CELLS = 20_000_000
+LARGEST_VALUE = 1e150
+
+_TOP_LINES = 50
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?"}
+_TRUTHS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
+_TIME_NAME = re.compile(r"|unnamed: 0|index|id|row|step|t|epoch|(date|time|datetime|timestamp)([ _(].*)?", re.I)
+_OPENING_IN_NAME = re.compile(r"_tr_(\d+)_")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
+_QUANTITY = re.compile(r"[-+(]?[$€£]?\s?\d[\d,. '\xa0\u202f]*\s?[%$€£)]?")
+_DATE = re.compile(r"\d{1,2}\.\d{1,2}\.\d{2,4}")
+
+
+class Series(NamedTuple):
+    name: str
+    columns: tuple[str, ...]
+    values: Values
+    labels: NDArray[np.bool_] | None
+    opening: int
+    """How many rows at the start are free of anomalies."""
+    times: Sequence[str] = ()
+    """What the file calls each row, if it has a column for that."""
+    left_out: tuple[str, ...] = ()
+    """Columns that are not watched: text and times."""
+
+
+def read_series(path: Path, opening: int | None = None) -> Series:
+    """Without `opening`, it is the number after `_tr_` in the name, or else the first fifth up to any labelled row."""
+    try:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(
+            path, "rt", encoding="utf-8-sig", errors="replace", newline=""
+        ) as lines:
+            return _series(path.name, *_table(lines), opening)
+    except (OSError, EOFError, zlib.error, csv.Error, AnimaError) as error:
+        raise AnimaError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def _table(lines: Iterable[str]) -> tuple[list[str], list[list[str]], list[int]]:
+    """The header, the rows, and the line of each. Titles above the header, comments and empty rows are passed over."""
+    top = list(islice(lines, _TOP_LINES))
+    if "\0" in "".join(top):
+        raise AnimaError("this is not UTF-8 text: save it as CSV UTF-8")
+    delimiter = max("\t;|,", key=lambda mark: sum(mark in line for line in top) > len(top) / 3 or mark == ",")
+    reader = csv.reader(chain(top, lines), delimiter=delimiter, skipinitialspace=True)
+    rows, places, cells = [], [], 0
+    for row in reader:
+        cells += len(row)
+        if len(row) > MOST_COLUMNS or cells > MOST_CELLS:
+            raise AnimaError(f"the limit is {MOST_COLUMNS} columns and {MOST_CELLS:,} cells")
+        if any(map(str.strip, row)) and not row[0].startswith("# "):
+            rows.append(row)
+            places.append(reader.line_num)
+    first = next((place for place, row in enumerate(rows) if _is_data(row)), None)
+    if first is None:
+        raise AnimaError("it holds no rows of numbers")
+    width = Counter(map(len, rows[first : first + _TOP_LINES])).most_common(1)[0][0]
+    header = max(rows[:first], key=lambda row: sum(map(bool, row)), default=[])
+    if len(header) < width - 1:
+        header = [f"column {place + 1}" for place in range(width)]
+    header = [name.strip() for name in header] + [""] * (width - len(header))
+    titles = rows[:first]  # files that were joined repeat them
+    body = [(row, place) for row, place in zip(rows[first:], places[first:], strict=True) if row not in titles]
+    for row, place in body:
+        if len(row) < width or any(row[width:]):
+            raise AnimaError(f"line {place} has {len(row)} cells, and the other rows have {width}")
+    return header[:width], [row[:width] for row, _ in body], [place for _, place in body]
+
+
+def _is_data(row: list[str]) -> bool:
+    """Whether it has numbers that are more than column numbers."""
+    numbers = [cell.strip() for cell in row if _is_number(cell.replace(",", "."))]
+    is_numbering = len(numbers) > 1 and numbers == [str(place) for place in range(len(numbers))]
+    return bool(numbers) and not is_numbering and "label" not in (cell.strip().lower() for cell in row)
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        float(cell)
+    except ValueError:
+        return False
+    return True
+
+
+def _is_meant_as_number(cell: str) -> bool:
+    return _is_number(cell) or bool(_QUANTITY.fullmatch(cell) and not _DATE.fullmatch(cell))
+
+
+def _series(name: str, header: list[str], rows: list[list[str]], places: list[int], opening: int | None) -> Series:
+    watched: list[tuple[str, Values]] = []
+    unwatched: list[tuple[str, Sequence[str]]] = []
+    labels = None
+    for title, cells in zip(header, zip(*rows, strict=True), strict=True):
+        numbers = _numbers(title, cells, places)
+        if title.lower() == "label":
+            if numbers is None or not np.isin(np.nan_to_num(numbers), (0, 1)).all():
+                raise AnimaError(f"the column {title} must hold only 0 and 1")
+            labels = numbers == 1
+        elif numbers is None or (_TIME_NAME.fullmatch(title) and _only_moves_on(numbers)):
+            unwatched += [(title, cells)] if any(cells) else []
+        else:
+            watched.append((title, _filled(numbers)))
+    if not watched:
+        raise AnimaError("it has no column of measurements")
+    columns, values = zip(*watched, strict=True)
+    times = max(unwatched, key=lambda column: len(set(column[1])), default=("", ()))[1]
+    opening = _opening(name, len(rows), labels, opening)
+    return Series(name, columns, np.column_stack(values), labels, opening, times, tuple(t for t, _ in unwatched))
+
+
+def _only_moves_on(numbers: Values) -> bool:
+    return bool(numbers[-1] > numbers[0] and not (np.diff(numbers) < 0).any())
+
+
+def _numbers(title: str, cells: Sequence[str], places: list[int]) -> Values | None:
+    """NaN where a cell is missing, and None for a column of text."""
+    try:
+        numbers = np.array(cells, float)
+    except ValueError:
+        cleaned = [_cleaned(cell) for cell in cells]
+        if _has_decimal_commas(cleaned):
+            cleaned = [cell.replace(",", ".") for cell in cleaned]
+        given = [cell for cell in cleaned if cell != "nan"]
+        if sum(map(_is_meant_as_number, given)) <= len(given) / 2:
+            return None
+        for cell, clean, place in zip(cells, cleaned, places, strict=True):
+            if not _is_number(clean):
+                advice = "write it as a plain number, such as 1234.5"
+                raise AnimaError(f"line {place} has {cell[:40]!r} in the column {title}: {advice}") from None
+        numbers = np.array(cleaned, float)
+    if (wild := np.abs(numbers) > LARGEST_VALUE).any():
+        row = int(wild.argmax())
+        raise AnimaError(f"line {places[row]} has {cells[row][:40]!r} in the column {title}, which is too large")
+    return None if np.isnan(numbers).all() else numbers
+
+
+def _cleaned(cell: str) -> str:
+    plain = cell.strip().lower().replace("−", "-")
+    return "nan" if plain in _MISSING else _TRUTHS.get(plain, plain)
+
+
+def _has_decimal_commas(cells: list[str]) -> bool:
+    """Not if every comma might as well mark thousands."""
+    return not any("." in cell for cell in cells) and any("," in c and not _THOUSANDS.fullmatch(c) for c in cells)
+
+
+def _filled(numbers: Values) -> Values:
+    """A missing reading repeats the last one."""
+    known = ~np.isnan(numbers)
+    return numbers[np.maximum.accumulate(np.where(known, np.arange(len(numbers)), known.argmax()))]
+
+
+def _opening(name: str, rows: int, labels: NDArray[np.bool_] | None, given: int | None) -> int:
+    clean = int(labels.argmax()) if labels is not None and labels.any() else rows
+    if given is None and (named := _OPENING_IN_NAME.search(name)):
+        given = int(named[1])
+    opening = min(clean, max(SHORTEST_OPENING, int(OPENING_SHARE * rows))) if given is None else given
+    if rows <= max(opening, SHORTEST_OPENING):
+        raise AnimaError(f"it has {rows} rows, and needs more than the {max(opening, SHORTEST_OPENING)} to learn from")
+    if opening > clean:
+        raise AnimaError(f"row {clean + 1} is labelled as an anomaly, inside the opening of {opening} rows")
+    if opening < SHORTEST_OPENING:
+        raise AnimaError(f"it opens with {opening} rows free of anomalies, and needs {SHORTEST_OPENING} to learn from")
+    return opening

@@ -1,0 +1,1 @@
+"""Experiments on the always-on substrate, run by the kernel that ticks the companion."""
