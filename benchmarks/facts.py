@@ -31,12 +31,12 @@ class Score:
 
 def fits(label: str, sentence: str) -> bool:
     who, _, wanted = label.lower().lstrip("?").rpartition(":")
-    sentence = sentence.lower()
+    sentence = sentence.lower().replace(" not ", " n't ")
     if who:
         right_person = re.search(rf"\b(?:your|have|adopted|got) (?:[\w'-]+ ){{0,5}}{who}", sentence)
     else:
         right_person = re.match(
-            r"you |your (?:\w+ )?(?:name|birthday|favou?rite|job|major|home|car|lang|pron)", sentence
+            r"you |your (?:\w+ )?(?:name|birthday|favou?rite|go-to|job|major|home|car|lang|pron)", sentence
         )
     denied = NEGATION.search(sentence) and not re.search(r"n't|\b(?:not|never|no|used)\b", wanted)
     return bool(right_person) and not denied and all(word in sentence for word in wanted.split())

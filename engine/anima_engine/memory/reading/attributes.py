@@ -51,7 +51,9 @@ def own_name(name: Words, text: str = "Your name is") -> Statement:
 
 def owned(subject: Subject, words: Words) -> Iterator[Statement]:
     """The statements of the words after "my" or "my sister's"."""
-    words = [each for each in words if each.text not in ("actually", "probably", "definitely", "honestly", "still")]
+    words = [
+        each for each in words if each.text not in ("actually", "probably", "definitely", "honestly", "still", "just")
+    ]
     plain = joined(words)
     whose = f"{subject.phrase}'s" if subject.being else "your"
     if match := re.match(r"(?:(?:first|full|real) )?names? (?:is|are) ", plain):

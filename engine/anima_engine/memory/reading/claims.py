@@ -66,6 +66,7 @@ def _home() -> list[Claim]:
 
 def _work() -> list[Claim]:
     work = r"(?:work|be working|started working|be employed)(?: (?:part-time|full-time|remotely|nights|weekends))?"
+    work += r"(?: (?:mornings|evenings|shifts))?"
     hired = (
         rf"(?:got|have|landed|started|took|accepted|found|be starting|start) (?:an?|the|{_THEIR}) (?:[\w-]+ )?"
         r"(?:job|position|role|internship|apprenticeship)|(?:got|was|be) (?:hired|promoted)|be interning"
@@ -167,6 +168,7 @@ def _tastes() -> list[Claim]:
         Claim(r"do|can (?:do|handle)", objects.food, DISLIKE, negated=True),
         Claim(r"can (?:get enough of|live without)", pursuits.taste, LIKE, negated=True, many=True),
         Claim(like, pursuits.taste, LIKE, many=True),
+        Claim(r"(?:watch|listen to|read|eat) a lot of", pursuits.taste, LIKE, many=True),
         Claim(r"support|root for", pursuits.team, LIKE),
         Claim(r"be", pursuits.fan, LIKE),
         Claim(r"be(?: much of)?", pursuits.fan, DISLIKE, negated=True),
@@ -223,7 +225,7 @@ def _plans() -> list[Claim]:
 
 def _pastimes() -> list[Claim]:
     learning = r"(?:be|started) (?:learning|teaching myself)(?: (?:how )?to(?: play)?)?"
-    doing = r"(?:do|practi[sc]e|go|take|be taking|started taking|train)(?: a (?:lot|bit) of)?"
+    doing = r"(?:do doing|do|practi[sc]e|go|take|be taking|started taking|train)(?: a (?:lot|bit) of)?"
     crafts = (
         "knit|sew|crochet|paint|draw|sketch|bake|garden|sing|write|collect|volunteer|coach|surf|ski|climb|hike|meditate"
         "|brew|grow|swim|dance|restore|quilt|foster|skate|cycle|run|read|cook"

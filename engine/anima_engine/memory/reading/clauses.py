@@ -31,7 +31,7 @@ _MAKE_BELIEVE = re.compile(
     r"(?:go|goes|are|is)\b|(?:song|poem|line) goes)"
 )
 _OWN_SAYING = re.compile(
-    r"\b(?:i (?:(?:have|had|ever|already|just|never|should|must|will|might|can|forgot to|have to|not|did|do) )*"
+    r"\b(?:i (?:(?:have|had|ever|already|just|never|should|must|will|would|might|can|forgot to|have to|not|did|do) )*"
     r"(?:tell you|told you|say|said)|(?:happy|proud|glad|sad|sorry|pleased) to (?:say|tell you)|"
     r"tell you what|needless to say|safe to say)$"
 )
@@ -127,6 +127,8 @@ def _opens(sentence: Words, index: int, so_far: Words) -> bool:
         return True
     if each.text in listed("auxiliaries") and following.text in ("you", "i") and previous.text not in _SUBJECTS:
         return joined_on or (following.text == "you" and not _asks(so_far))
+    if each.text == "is" and following.text in ("that", "it") and so_far[0].text == "i" and previous.parts != "f":
+        return True  # "im 15 is that ok"
     if each.text in _POSSESSIVES or (each.text == "the" and joined_on):
         if (
             previous.text in listed("prepositions", "auxiliaries") and previous.text != "like"

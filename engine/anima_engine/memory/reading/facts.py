@@ -9,7 +9,7 @@ from anima_engine.memory.reading import attributes, household
 from anima_engine.memory.reading.beings import Being, mention_at
 from anima_engine.memory.reading.clauses import Clause, clauses
 from anima_engine.memory.reading.kin import role
-from anima_engine.memory.reading.lexicon import listed
+from anima_engine.memory.reading.lexicon import listed, wordset
 from anima_engine.memory.reading.phrases import could_name_someone, phrase_end, turned
 from anima_engine.memory.reading.predicates import USER, Subject, predicate
 from anima_engine.memory.reading.profile import described
@@ -20,12 +20,13 @@ from anima_engine.memory.reading.words import Words, at, joined, word
 __all__ = ["Asked", "Kind", "Statement", "asked_about", "stated"]
 
 MAX_STATEMENTS = 40
-_GREETING = re.compile(r"\b(?:hi|hey|hello|hiya|heya|yo|btw|by the way|nice to meet)\b", re.IGNORECASE)
+_GREETING = re.compile(r"\b(?:hi+|hey+|hello+|hiya|heya|yo|btw|by the way|nice to meet)\b", re.IGNORECASE)
 _SARCASM = re.compile(
     r"🙄|🙃|\b(?:(?:oh|ah) (?:great|joy|wonderful|sure|yeah|how)|yeah,? (?:because|sure)|(?:just|gotta) love"
     r"|love (?:being (?:stuck|sick|ill|late|broke|wrong)|getting|having|it when|how|waking|sitting in|paying)|sarcas)",
     re.IGNORECASE,
 )
+_ITEM_OPENERS = wordset("a an from in originally currently single married divorced widowed retired")
 _POSSESSIVE = {"his": "he", "her": "she", "their": "they"}
 
 
@@ -225,6 +226,11 @@ def _as_if_stated(subject: Subject, words: Words) -> Iterator[Statement]:
     return described(said) if said else iter(())
 
 
+def _as_if_had(subject: Subject, words: Words) -> list[Statement]:
+    said = predicate(subject, [word(subject.doing("have").split()[-1]), *words])
+    return household.had(said)[0] if said else []
+
+
 def _fragment(words: Words, thread: _Thread) -> Iterator[Statement]:
     """ "As a nurse", "nurse here", "28f"."""
     end = phrase_end(words, 0)
@@ -248,15 +254,16 @@ def _further(subject: Subject, words: Words) -> Iterator[Statement]:
         if each.text in (",", "and") and following.text != "and" and not at(words, 1).form:
             if following.parts == "#" and (at(words, 1).parts == "#" or at(words, index - 1).parts == "#"):
                 continue
-            if following.parts in "f#" or following.text in listed("diets", "traits") | {"single", "married"}:
+            if following.parts == "#" and role(at(words, index + 2).text):
+                yield from _as_if_had(subject, words[index + 1 :])
+            elif following.parts == "#" or following.text in listed("diets", "traits") | _ITEM_OPENERS:
                 yield from _as_if_stated(subject, words[index + 1 :])
         elif (index == 2 and each.text == "from" and (words[1].parts == "#" or could_name_someone(words[1]))) or (
             each.text in ("living", "based", "studying", "working") and index > 1 and words[index - 1].parts != "f"
         ):
             yield from _as_if_stated(subject, words[index:])
         elif each.text == "with" and words[index - 1].text in ("married", "single", "divorced"):
-            said = predicate(subject, [word("have" if subject.being is None else "has"), *words[index + 1 :]])
-            yield from household.had(said)[0] if said else ()
+            yield from _as_if_had(subject, words[index + 1 :])
 
 
 def _says_as_much(other: Statement, implied: Statement) -> bool:

@@ -150,7 +150,12 @@ def _one_had(said: Predicate, start: int) -> tuple[Being, int] | None:
     being, end = found
     following = at(words, end)
     if (
-        not (article or being.plural or words[start].parts == "#" or words[start].text == "sheep")
+        not (
+            article
+            or being.plural
+            or words[start].parts == "#"
+            or (words[end - 1].text in ("sheep", "fish") and said.core[0] == "keep")
+        )
         or following.text == "'s"
     ):
         return None

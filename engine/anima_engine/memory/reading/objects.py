@@ -107,7 +107,7 @@ def company(words: Words, start: int) -> Object | None:
     """Those one lives with."""
     phrase = phrase_at(words, start)
     if not any(role(each.text) or is_proper(each) or each.text == "family" for each in phrase):
-        return None
+        return Object(start + 1, "you") if at(words, start).text in ("me", "us") else None
     end = start + len(phrase)
     more = company(words, end + 1) if at(words, end).text in ("and", ",") else None
     return Object(more.end if more else end, key(phrase))
@@ -129,8 +129,8 @@ def food(words: Words, start: int) -> Object | None:
     if found is None or starts_time(words, start) or words[start].text in ("a", "the", "my"):
         return None
     noun = head(words[start : found.end])
-    edible = noun.field in ("food", "animal", "plant", "substance", "artifact") or noun.parts == "?"
-    return found if edible and ends_here(words, found.end) else None
+    edible = noun.field in ("food", "animal", "plant", "substance", "artifact", "top") or noun.parts == "?"
+    return found if edible and (ends_here(words, found.end) or words[-1].text == "reasons") else None
 
 
 def one_of(*classes: str, extra: str = "") -> Reader:

@@ -45,7 +45,7 @@ def job(words: Words, start: int) -> Object | None:
     end = phrase_end(words, start)
     if any(each.text in _JUDGEMENTS or role(each.text) for each in phrase[:-1]) and phrase[-1].base == "owner":
         return None
-    if any(each.text in _JUDGEMENTS or each.text in _NOT_EMPLOYED for each in phrase):
+    if any(each.text in _JUDGEMENTS | _NOT_EMPLOYED for each in phrase) and "real estate" not in joined(phrase):
         return None
     employed = phrase[-1].field == "person" and phrase[-1].base.endswith(("er", "or", "ist", "ant"))
     employed = employed and at(words, end).text in ("at", "for") and phrase[-1].base not in listed("not jobs")

@@ -12,7 +12,7 @@ from anima_engine.memory.reading.predicates import Predicate, about
 from anima_engine.memory.reading.statement import HOLDS, OVER, Kind, Statement
 from anima_engine.memory.reading.words import Words, at
 
-_LENGTH = re.compile(r"\b(?:for (?:\w+ ){0,2}(?:years?|months|ages)|since \w+|all my life|my whole life)")
+_LENGTH = re.compile(r"\b(?:for (?:\w+ ){0,2}(?:years?|months|ages)|since\b|all my life|my whole life)")
 _ON_THE_SIDE = re.compile(r"\b(?:also|on the side|weekends|second job|too)\b")
 # What hangs on a job or a home is a fact of its own: "a nurse at St Mary's", "a student from Lagos".
 _TAILS = (

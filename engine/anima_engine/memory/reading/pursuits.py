@@ -34,6 +34,7 @@ def activity(words: Words, start: int) -> Object | None:
         return None
     after = start + infinitive + 1
     after += at(words, after).text in ("out", "up", "outside", "outdoors", "alone", "abroad")
+    after += at(words, after).text == "in" and after + 1 == len(words)
     end = with_attachments(words, phrase_end(words, after) if not starts_time(words, after) else after)
     if at(words, end).text in listed("pronouns", "determiners") - {"every", "most", "all", "a"}:
         return None
@@ -158,13 +159,17 @@ def habit(words: Words, start: int) -> Object | None:
     return Object(start + len(middle) + often[0].count(" ") + 1, key(named)) if key(named) else None
 
 
+def _is_particular(words: Words, start: int) -> bool:
+    return words[start].text in ("the", "my") and at(words, start + 1).text != "own"
+
+
 def pursuit(words: Words, start: int) -> Object | None:
     """The object, if any, of a verb that is itself a pastime: "(I) knit", "(I) paint miniatures"."""
     bare = starts_time(words, start) or joined(words[start : start + 2]) == "a lot"
     end = with_attachments(words, start if bare else phrase_end(words, start))
     if not ends_here(words, end):
         return None
-    if end > start and (head(words[start:end]).base in listed("vague") or words[start].text in ("the", "my")):
+    if end > start and (head(words[start:end]).base in listed("vague") or _is_particular(words, start)):
         return None
     verb = verb_before(words, start)
     if verb.base in ("run", "read", "cook", "grow") and not (at(words, end - 1).form == "s" and end > start):
