@@ -70,7 +70,7 @@ def _recalled(shown: NDArray[np.int64], random: np.random.Generator) -> float:
     index.add(ticks[:-ASKED], lines[:-ASKED])
     for now in ticks[-ASKED:]:
         index.add(ticks[now : now + 1], lines[now : now + 1])
-        (found,), _ = index.nearest(questions[now - DELAY_TICKS], 1)
+        found = index.nearest(questions[now - DELAY_TICKS], 1).ids[0]
         right += shown[found] == shown[now - DELAY_TICKS]
     return 100 * int(right) / ASKED
 
