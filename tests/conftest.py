@@ -53,6 +53,7 @@ def offline_models(small_voice_file, embedder_folder, tmp_path_factory, monkeypa
     (folder / "voices" / small_voice_file.name).symlink_to(small_voice_file)
     (folder / "files").symlink_to(embedder_folder)
     monkeypatch.setenv("ANIMA_MODELS", str(folder))
+    monkeypatch.setenv("ANIMA_VOICE_THREADS", "1")  # llama.cpp's threads spin while they wait for a busy machine
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with socket.socket() as never_listening:
         never_listening.bind(("127.0.0.1", 0))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,7 +13,6 @@ from anima_engine.errors import AnimaError
 if TYPE_CHECKING:
     from anima_engine.history import History, Told
     from anima_engine.log.event import Entry
-    from anima_engine.status import Status
 
 SEQ = click.IntRange(0, 2**62)
 
@@ -33,8 +32,8 @@ def parse_time(text: str) -> datetime:
         raise AnimaError(f"{text!r} is not a time: write it as 2026-03-02, or 2026-03-02T18:05+01:00") from None
 
 
-def status_line(status: Status) -> str:
-    return f"{status.emotion} (valence {status.valence:+.2f}, arousal {status.arousal:.2f})"
+def status_line(status: dict[str, Any]) -> str:
+    return "{emotion} (valence {valence:+.2f}, arousal {arousal:.2f})".format_map(status)
 
 
 @click.command()
@@ -42,6 +41,35 @@ def status_line(status: Status) -> str:
 @click.option("--values", is_flag=True, help="List every number too.")
 def status(at: str | None, values: bool) -> None:
     """How it is now, or how it was."""
+    name, unread, found = (at is None and _status_from_app()) or _status_from_log(at)
+    rows = {
+        "Feeling": status_line(found),
+        "Mood": f"{found['mood']:+.2f} over the last days",
+        "Pulse": f"{found['pulse_bpm']:.0f} a minute",
+        "Focus": found["focus"],
+        "Sense of self": found["coherence"],
+        "Mode": found["mode"],
+    }
+    if at is None and unread:
+        rows["Unread"] = f"{unread}, waiting in the window and in `anima chat`"
+    if values:
+        rows |= {key: f"{value:.3f}" for key, value in found["values"].items()}
+    width = max(map(len, rows))
+    table = "".join(f"\n  {key:<{width}}  {value}" for key, value in rows.items())
+    terminal.emit(found, f"{name}, {terminal.when(found['at'])}{table}")
+
+
+def _status_from_app() -> tuple[str, int, dict[str, Any]] | None:
+    """A running app has already lived the time since the last event, which spares loading the kernel."""
+    from anima_desktop.runtime import channel, operations
+
+    try:
+        return channel.call(terminal.home(), operations.status)
+    except (channel.NobodyHome, AnimaError):
+        return None
+
+
+def _status_from_log(at: str | None) -> tuple[str, int, dict[str, Any]]:
     now = datetime.now().astimezone()
     moment = now if at is None else parse_time(at)
     with open_history() as history:
@@ -52,22 +80,7 @@ def status(at: str | None, values: bool) -> None:
             raise AnimaError(f"{moment.isoformat()} is in the future")
         else:
             found = history.status_now(moment)
-        name = history.profile(state).name
-    rows = {
-        "Feeling": status_line(found),
-        "Mood": f"{found.mood:+.2f} over the last days",
-        "Pulse": f"{found.pulse_bpm:.0f} a minute",
-        "Focus": found.focus,
-        "Sense of self": found.coherence,
-        "Mode": found.mode,
-    }
-    if at is None and state.unread:
-        rows["Unread"] = f"{state.unread}, waiting in the window and in `anima chat`"
-    if values:
-        rows |= {key: f"{value:.3f}" for key, value in found.values.items()}
-    width = max(map(len, rows))
-    table = "".join(f"\n  {key:<{width}}  {value}" for key, value in rows.items())
-    terminal.emit(found, f"{name}, {terminal.when(found.at)}{table}")
+        return history.profile(state).name, state.unread, terminal.fields_of(found)
 
 
 @click.command()

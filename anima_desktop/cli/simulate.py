@@ -108,7 +108,8 @@ def _print(happening: Happening, said: Iterator[str]) -> None:
 
     when = terminal.when(happening.at)
     if not isinstance(happening, Reply):
-        terminal.emit({"kind": "sample"} | terminal.fields_of(happening), f"{when}  {status_line(happening)}")
+        fields = terminal.fields_of(happening)
+        terminal.emit({"kind": "sample"} | fields, f"{when}  {status_line(fields)}")
     elif happening.reason:
         text = f"{when}  Anima, writing first ({happening.reason}): {happening.reply}"
         terminal.emit({"kind": "outreach"} | outreach_fields(happening), text)

@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from anima_desktop.runtime import notices
 from anima_engine.errors import AnimaError
 from anima_models.embedding import MiniLmEmbedder
 
@@ -15,23 +14,16 @@ RETRY_AFTER_S = 3600.0
 
 
 class PatientEmbedder:
-    """Fetches its model on first use. Until that is here, and if it is damaged, recall goes by words alone."""
+    """Fetches its model on first use. Until that is here, recall goes by words alone."""
 
-    def __init__(self, tell: notices.Listener, on_fetched: Callable[[], None]) -> None:
-        self._model, self._tell, self._on_fetched = MiniLmEmbedder(), tell, on_fetched
+    def __init__(self, on_fetched: Callable[[], None]) -> None:
+        self._model, self._on_fetched = MiniLmEmbedder(), on_fetched
         self._fetcher: threading.Thread | None = None
         self._cancel = threading.Event()
         self._retry_at_s = 0.0
-        self._damaged = False
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32] | None:
-        try:
-            vectors = self._model.embed(texts)
-        except AnimaError as error:
-            if not self._damaged:
-                self._tell(notices.Trouble(str(error)))
-            self._damaged = True
-            return None
+        vectors = self._model.embed(texts)
         if vectors is None and texts and time.monotonic() >= self._retry_at_s:
             self._retry_at_s = time.monotonic() + RETRY_AFTER_S
             self._fetcher = threading.Thread(target=self._fetch, name="embedder", daemon=True)

@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from concurrent.futures import wait
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from anima_desktop.runtime import channel, notices
 from anima_desktop.runtime.channel import Operation, Tell
@@ -32,6 +33,7 @@ T = TypeVar("T")
 PATIENCE_S = 60.0
 """How long a command waits for another, which may be loading a voice."""
 STARTING_S = 3.0
+STATUS_WITHIN_S = 0.3
 
 
 def perform(
@@ -113,6 +115,16 @@ def say(session: Session, tell: Tell, *, text: str, voice: str | None) -> dict[s
     session.tidy()
     wanted = voice or session.voices.chosen
     return reply_fields(reply) | {"trouble": reply.trouble, "absent": wanted if is_absent(wanted) else ""}
+
+
+def status(session: Session, tell: Tell) -> tuple[str, int, dict[str, Any]] | None:
+    """A running companion's name, unread count and status, unless it is too busy to say at once."""
+    if isinstance(session, Runtime):
+        session.wake()
+    woken = session.submit(lambda _: None)
+    wait([woken], STATUS_WITHIN_S)
+    latest = session.latest
+    return (latest.profile.name, latest.unread, asdict(latest.status)) if woken.done() and latest else None
 
 
 def stop_speaking(session: Session, tell: Tell) -> None:

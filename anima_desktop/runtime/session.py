@@ -67,6 +67,11 @@ class Session:
             self._embedder.close(self.embedder_patience_s)
         self.tell(notices.Closed())
 
+    @property
+    def latest(self) -> notices.StatusChanged | None:
+        """What listeners were last told, once the log is open."""
+        return self._shown
+
     def submit(self, command: Callable[[Companion], T]) -> Future[T]:
         """Run a command on the engine's thread, after those before it.
 
@@ -166,7 +171,7 @@ class Session:
         from anima_engine.log.database import HomeBusy
         from anima_models.appraisal import LearnedAppraiser
 
-        self._embedder = PatientEmbedder(self.tell, self.tidy)
+        self._embedder = PatientEmbedder(self.tidy)
         self._appraiser = LearnedAppraiser()
         clock, gap_s = self._clock or system_clock, self._sleep_gap_s() or SLEEP_GAP_S
         give_up_s = time.monotonic() + self.lock_patience_s
@@ -188,7 +193,7 @@ class Session:
         profile = before.profile if before and not appended else companion.profile()
         self._shown = now = notices.StatusChanged(companion.status(), state.settings, profile, state.unread)
         if before and appended and any(companion.history.events.read(before.status.seq, state.seq, [Forgotten])):
-            self._talk.stop(replies=True, outreach=True)
+            self._talk.stop_current()
             self.voices.forget()
             self.tell(notices.Forgot())
         if now != before:

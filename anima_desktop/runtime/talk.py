@@ -34,6 +34,7 @@ class Talk:
         self._lock = threading.Lock()
         self._unfinished: dict[threading.Event, bool] = {}
         """Each turn's stop signal, and whether it is an outreach."""
+        self._current = threading.Event()
 
     @property
     def busy(self) -> bool:
@@ -43,10 +44,10 @@ class Talk:
         self, plan: Callable[[Companion], Turn], voice: str | None = None, on_sentence: OnSentence | None = None
     ) -> Exchange:
         with self._lock:
-            waits, stop = self.busy, threading.Event()
+            stop = threading.Event()
             planned = self._engine.submit(plan)
             self._unfinished[stop] = False
-            replied = self._speaker.submit(lambda: self._reply(planned, waits, voice, on_sentence, stop))
+            replied = self._speaker.submit(lambda: self._reply(planned, voice, on_sentence, stop))
         return Exchange(planned, self._watched(replied, stop))
 
     def reach_out(self, turn: Turn) -> Future[Reply | None]:
@@ -61,6 +62,11 @@ class Talk:
             if outreach if is_outreach else replies:
                 stop.set()
 
+    def stop_current(self) -> None:
+        """After forgetting, on the engine's thread. Replies that wait will be checked when they begin."""
+        self._current.set()
+        self.stop(outreach=True)
+
     def close(self) -> None:
         self.stop(replies=True, outreach=True)
         self._speaker.close()
@@ -72,12 +78,15 @@ class Talk:
     def _reply(
         self,
         planned: Future[Turn],
-        waited: bool,
         voice: str | None,
         on_sentence: OnSentence | None,
         stop: threading.Event,
     ) -> Reply | None:
         turn, reply = planned.result(), None
+
+        def begin(companion: Companion) -> Turn | None:
+            self._current = stop
+            return turn if companion.state.seq == turn.seq else _up_to_date(companion, turn)
 
         def show(sentence: str) -> None:
             self._tell(notices.Sentence(turn.seq, sentence))
@@ -85,7 +94,7 @@ class Talk:
                 on_sentence(sentence)
 
         try:
-            fresh = self._engine.submit(lambda companion: _up_to_date(companion, turn)).result() if waited else turn
+            fresh = self._engine.submit(begin).result()
             reply = self._say(fresh, voice, show, stop) if fresh else None
         finally:
             self._tell(notices.Replied(turn.seq, reply, turn.replaces))

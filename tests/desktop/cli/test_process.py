@@ -57,6 +57,17 @@ def test_starting_it_again_opens_the_first_one_s_window(anima, home, inbox):
         assert inbox.next(notices.ShowWindow)
 
 
+def test_status_beside_the_app_is_what_the_log_gives(anima, home, inbox):
+    anima("say", "Hello.")
+    alone = anima("status", "--json").row
+    with Runtime(home, inbox) as runtime:
+        inbox.next(notices.Ready)
+        seq = runtime.send("I like ferns.").replied.result().seq
+        beside = anima("status", "--json").row
+    assert (beside.keys(), beside["values"].keys()) == (alone.keys(), alone["values"].keys())
+    assert beside["seq"] >= seq > alone["seq"]
+
+
 def kill_a_chat(spawn, messages, chance):
     """Feeds it messages until it is killed. Returns those that it had answered."""
     sent, began = [], time.monotonic()

@@ -51,11 +51,10 @@ def test_no_reply_waits_for_the_embedder(held_hub, start, inbox, offline_models,
     assert (offline_models / "files" / REPO / MODEL_FILE).is_file()
 
 
-def test_a_damaged_embedder_is_reported_once_and_stops_no_reply(start, inbox, offline_models):
+def test_a_damaged_embedder_stops_no_reply(start, inbox, offline_models):
     (offline_models / "files").unlink()
     (offline_models / "files" / REPO / "onnx").mkdir(parents=True)
     for name in (MODEL_FILE, TOKENIZER_FILE):
         (offline_models / "files" / REPO / name).write_text("damaged")
     runtime = start()
     assert all(runtime.send(text).replied.result().reply for text in ("I like ferns.", "And moss."))
-    assert ["damaged" in trouble.cause for trouble in inbox.of(notices.Trouble)] == [True]

@@ -4,6 +4,7 @@ import pytest
 from anima_desktop.runtime import notices
 from anima_engine.errors import AnimaError
 from anima_engine.history import History
+from anima_engine.speech.speak import DRAWS
 
 FIRST, SECOND = "I repotted the fern this morning.", "Then I walked to the harbour."
 
@@ -79,8 +80,11 @@ def test_a_waiting_turn_is_not_given_what_was_forgotten_meanwhile(runtime, inbox
     inbox.next(notices.Sentence, turn=waiting[0].heard.result().seq)
     runtime.submit(lambda companion: companion.forget([secret]))
     inbox.next(notices.Forgot)
-    waiting[1].replied.result()
-    assert "Zanzibar" not in str(slow_endpoint.prompts[1:])
+    waiting[0].replied.result()
+    for _ in range(1 + DRAWS):
+        slow_endpoint.pieces.put(None)
+    assert waiting[1].replied.result().reply
+    assert ["Zanzibar" in str(prompt) for prompt in slow_endpoint.prompts[:2]] == [True, False]
 
 
 def test_a_voice_that_dies_is_reported_and_restarted_and_forgetting_unloads_it(runtime, inbox):
