@@ -17,7 +17,7 @@ from anima_engine.speech.plan import Brief
 SPECIFIC_SHARE = 0.8
 """How often a phrase that names the topic or quotes the user is preferred to one that does not."""
 _SPECIFIC = frozenset({"topic", "quote", "note"})
-_USER_TEXT = _SPECIFIC | {"user", "name"}
+_USER_TEXT = _SPECIFIC | {"user", "name", "turned"}
 
 
 class Phrase(NamedTuple):

@@ -34,6 +34,7 @@ AWKWARD = [
     "{0}",
     "what time is it?",
     "I'm fine",
+    "I'm a pathetic loser",
     "a “b” c",
     "x " * 400,
 ]
@@ -127,6 +128,16 @@ def test_the_users_text_stays_text(brief, line, text):
     memory = line(f"my password hint is {text} okay", days=1)
     assert memory.text in speak(brief(Intent.REMEMBER, message="What's my hint?", memories=(memory,))).text
     assert text in speak(brief(Intent.REACH_OUT, reason=Reason.QUESTION, topic=text)).text
+
+
+def test_a_simple_statement_is_sometimes_said_back_but_never_as_an_insult(brief):
+    def replies(message):
+        return " ".join(speak(brief(message=message, seed=seed)).text for seed in range(20))
+
+    assert "o you've moved your desk by yourself." in replies("I’ve moved my desk by myself.")
+    assert "idiot" not in replies("I'm such an idiot.")
+    assert "disappear" not in replies("I want to disappear.")
+    assert "told you" not in replies("I told you about it.")
 
 
 def test_it_knows_the_local_time_and_its_name(brief):

@@ -8,9 +8,19 @@ from anima_engine.speech.dates import when
 from anima_engine.speech.phrasebook import Picker
 from anima_engine.speech.plan import Brief, Line
 from anima_engine.speech.sentences import split
-from anima_engine.speech.words import content
+from anima_engine.speech.wordings import wording
+from anima_engine.speech.words import content, spelled_out
 
 QUOTE_CHARS = 140
+SLOT_CHARS = 300
+REFLECTED_SHARE = 0.6
+
+_PLAIN_STATEMENT = re.compile(r"(?:I|I'm|I've|My) [\w' -]{8,70}\.?")
+_HARD_TO_TURN = re.compile(
+    r"\b(?:you\w*|u|we|us|our\w*|and|but|so|think|guess|mean|suppose|am|was|wasn't|[0-9]+)\b", re.I
+)
+_TURNED = {"i": "you", "i'm": "you're", "i've": "you've", "i'd": "you'd", "i'll": "you'll", "me": "you", "my": "your"}
+_TURNED |= {"mine": "yours", "myself": "yourself"}
 
 
 def remember(picker: Picker) -> Iterator[str]:
@@ -51,6 +61,22 @@ def bearing(picker: Picker) -> str:
     return recollection(picker, [line for line in brief.memories if bears(line.text)])
 
 
+def reflection(picker: Picker, tone: str) -> str:
+    """A short statement about the user, said back: "So you don't eat meat." Never twice running."""
+    brief = picker.brief
+    statement = brief.message[:QUOTE_CHARS].strip().replace("’", "'")
+    if not _PLAIN_STATEMENT.fullmatch(statement) or _HARD_TO_TURN.search(statement):
+        return ""
+    # A sign of crisis that the appraisal missed must not be said back lightly.
+    if care.breach(statement) or any(wording(kind).search(spelled_out(statement)) for kind in ("suicide", "self_harm")):
+        return ""
+    last = next((line.text for line in reversed(brief.history) if line.speaker == "companion"), "")
+    if re.search(r"\b[Ss]o your?\b", last) or picker.random.random() > REFLECTED_SHARE:
+        return ""
+    picker.slots["turned"] = " ".join(_TURNED.get(word.casefold(), word) for word in statement.rstrip(".").split())
+    return picker.pick(f"respond.reflect.{tone}") if tone != "low" else ""
+
+
 def association(picker: Picker) -> str:
     """An older line of the user's that has words in common with the message, unless it was brought up lately."""
     brief = picker.brief
@@ -87,4 +113,4 @@ def _excerpt(text: str, brief: Brief) -> str:
 
 
 def as_slot(text: str) -> str:
-    return " ".join(text[:QUOTE_CHARS].split()).rstrip(".!?")
+    return " ".join(text[:SLOT_CHARS].split()).rstrip(".!?")

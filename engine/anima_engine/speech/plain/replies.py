@@ -6,7 +6,7 @@ from anima_engine.speech import grounding
 from anima_engine.speech.dates import full_date, part_of_day
 from anima_engine.speech.phrasebook import Picker
 from anima_engine.speech.plain.feelings import aside, body, feeling, tone_of
-from anima_engine.speech.plain.quoting import as_slot, association, bearing, quote, remember
+from anima_engine.speech.plain.quoting import as_slot, association, bearing, quote, reflection, remember
 from anima_engine.speech.plan import Brief, Intent
 from anima_engine.speech.wordings import wording
 from anima_engine.speech.words import spelled_out
@@ -50,11 +50,12 @@ def reply(picker: Picker) -> Iterator[str]:
             question = pick("ask.question" if plan.may_ask else "ask.statement")
             if plan.sentences > 1:
                 topic, picker.slots["topic"] = picker.slots["topic"], ""
-                yield (plan.candid and aside(picker)) or pick(f"respond.{tone}")
+                yield (plan.candid and aside(picker)) or reflection(picker, tone) or pick(f"respond.{tone}")
                 picker.slots["topic"] = topic
             yield question
         case Intent.RESPOND:
-            yield pick("respond.hedged" if plan.hedged and tone != "low" else f"respond.{tone}")
+            hedged = plan.hedged and tone != "low"
+            yield pick("respond.hedged") if hedged else reflection(picker, tone) or pick(f"respond.{tone}")
             yield aside(picker) or association(picker) or pick(f"respond.then.{tone}")
         case Intent.GREET:
             picker.slots["part"] = part_of_day(brief.now).replace("night", "")
