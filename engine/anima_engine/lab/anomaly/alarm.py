@@ -37,6 +37,8 @@ SWITCH_TOLERANCE = 1.0
 AROUSAL_GAIN = 0.3
 DAMPING_HALF_LIFE_ROWS = 30.0
 CALIBRATION_ROWS = 300.0
+LEAST_SURPRISE = 0.01
+"""Below this the gate hears nothing. It would otherwise spend its budget even on a series that never moves."""
 
 
 class Watch(NamedTuple):
@@ -47,6 +49,8 @@ class Watch(NamedTuple):
     surprise: Values
     culprit: NDArray[np.int64]
     """The column that was furthest from its forecast of late."""
+    rows: Values
+    """The series as the core got it."""
 
 
 def watch(series: Series, seed: int = 0, *, with_core: bool = True) -> Watch:
@@ -60,7 +64,7 @@ def watch(series: Series, seed: int = 0, *, with_core: bool = True) -> Watch:
     for place, horizon in enumerate(HORIZONS_ROWS):
         _forecast(features, rows, horizon, random.integers(horizon, opening, LESSONS), errors[place])
     usual = np.square(errors[:, max(HORIZONS_ROWS) : opening]).mean(axis=1)
-    return Watch(*_appraise(errors, usual, is_switch, units if with_core else np.ones_like(units)))
+    return Watch(*_appraise(errors, usual, is_switch, units if with_core else np.ones_like(units)), rows)
 
 
 def open_gate(seen: Watch, opening: int, budget: float = BUDGET) -> NDArray[np.bool_]:
@@ -153,6 +157,7 @@ def _gate(
     for row in range(len(salience)):
         arousal = resting_arousal + AROUSAL_GAIN * surprise[row] - damping
         damping = homeostat.restore(damping, arousal, DAMPING_HALF_LIFE_ROWS, 1.0)
-        is_open = gate.schmitt(is_open, salience[row], gate.lowered(threshold, arousal), release_share)
+        signal = salience[row] if surprise[row] >= LEAST_SURPRISE else 0.0
+        is_open = gate.schmitt(is_open, signal, gate.lowered(threshold, arousal), release_share)
         threshold = gate.calibrate(threshold, is_open, budget, 1 / CALIBRATION_ROWS)
         opened[row] = is_open > 0

@@ -12,6 +12,9 @@ from anima_engine.lab.findings import Curve, Finding, Panel
 
 PUBLISHED_VUS_PR = {"LSTMAD": 0.178, "KMeansAD": 0.390}
 """Means over the 37 SMAP and MSL evaluation series of TSB-AD-M that benchmarks/anomaly.py scores."""
+BLAME_ROWS = 20
+FAR_DEVIATIONS = 3.0
+LEAST_DEVIATION = 0.1
 
 
 class Alarm(Struct, frozen=True):
@@ -38,7 +41,7 @@ def examine(series: Series, budget: float = alarm.BUDGET) -> Examined:
     alarms = []
     for start, end in policies.runs(is_open):
         peak = start + int(strength[start:end].argmax())
-        at, column = series.times[start].strip() if series.times else None, series.columns[seen.culprit[peak]]
+        at, column = series.times[start].strip() if series.times else None, series.columns[_blamed(series, seen, peak)]
         alarms.append(Alarm(start + 1, end, at, column, round(float(strength[peak]), 2)))
     labelled = series.labels is not None and bool(series.labels.any())
     return Examined(
@@ -47,6 +50,13 @@ def examine(series: Series, budget: float = alarm.BUDGET) -> Examined:
         policies.compare(series, seen, is_open) if labelled else None,
         _panels(series, seen, is_open),
     )
+
+
+def _blamed(series: Series, seen: alarm.Watch, row: int) -> int:
+    """A column far from its usual level spoils the forecasts of the others, so it goes before the worst forecast."""
+    away = np.abs(seen.rows[max(0, row - BLAME_ROWS) : row + 1].mean(axis=0))
+    deviations = away / np.maximum(seen.rows[: series.opening].std(axis=0), LEAST_DEVIATION)
+    return int(deviations.argmax() if deviations.max() > FAR_DEVIATIONS else seen.culprit[row])
 
 
 def summary(examined: Sequence[Examined]) -> list[Finding]:
@@ -66,7 +76,7 @@ def summary(examined: Sequence[Examined]) -> list[Finding]:
 
 
 def _panels(series: Series, seen: alarm.Watch, is_open: policies.Flags) -> list[Panel]:
-    rows, column = np.arange(1, len(is_open) + 1), int(seen.culprit[seen.salience.argmax()])
+    rows, column = np.arange(1, len(is_open) + 1), _blamed(series, seen, int(seen.salience.argmax()))
     values, strength = series.values[:, column], seen.salience / seen.salience[: series.opening].max()
     readings = [Curve(f"column {series.columns[column]}", rows, values)]
     if series.labels is not None:

@@ -4,10 +4,10 @@ import csv
 import gzip
 import re
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from pathlib import Path
+from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ MOST_CELLS = 20_000_000
 LARGEST_VALUE = 1e150
 
 _TOP_LINES = 50
+_TITLE_LINES = 5
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?"}
 _TRUTHS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
 _TIME_NAME = re.compile(r"|unnamed: 0|index|id|row|step|t|epoch|(date|time|datetime|timestamp)([ _(].*)?", re.I)
@@ -71,27 +72,37 @@ def _table(lines: Iterable[str]) -> tuple[list[str], list[list[str]], list[int]]
         if any(map(str.strip, row)) and not row[0].startswith("# "):
             rows.append(row)
             places.append(reader.line_num)
-    first = next((place for place, row in enumerate(rows) if _is_data(row)), None)
-    if first is None:
+    return _headed(rows, places)
+
+
+def _headed(rows: list[list[str]], places: list[int]) -> tuple[list[str], list[list[str]], list[int]]:
+    counts = [sum(_is_meant_as_number(_cleaned(cell)) for cell in row if cell) for row in rows[:_TOP_LINES]]
+    if not any(counts):
         raise AnimaError("it holds no rows of numbers")
-    width = Counter(map(len, rows[first : first + _TOP_LINES])).most_common(1)[0][0]
+    width = mode(len(row) for row, count in zip(rows, counts, strict=False) if count)
+    first = next(place for place, count in enumerate(counts) if count and len(rows[place]) >= width)
+    later = zip(*(row for row in rows[first + 1 : first + _TOP_LINES] if len(row) >= width), strict=False)
+    numeric = [mode(_is_meant_as_number(_cleaned(cell)) for cell in cells) for cells in later]
+    headers = [place for place, row in enumerate(rows[: first + _TITLE_LINES]) if _is_header(row, numeric)]
+    first = max(first, headers[-1] + 1 if headers else 0)
     header = max(rows[:first], key=lambda row: sum(map(bool, row)), default=[])
+    if not first and rows[0] == [str(place) for place in range(max(2, width))]:  # as pandas names columns
+        header, first = rows[0], 1
+    if first == len(rows):
+        raise AnimaError("it holds no rows of numbers")
     if len(header) < width - 1:
         header = [f"column {place + 1}" for place in range(width)]
-    header = [name.strip() for name in header] + [""] * (width - len(header))
-    titles = rows[:first]  # files that were joined repeat them
-    body = [(row, place) for row, place in zip(rows[first:], places[first:], strict=True) if row not in titles]
-    for row, place in body:
+    for row, place in zip(rows[first:], places[first:], strict=True):
         if len(row) < width or any(row[width:]):
             raise AnimaError(f"line {place} has {len(row)} cells, and the other rows have {width}")
-    return header[:width], [row[:width] for row, _ in body], [place for _, place in body]
+    names = [name.strip() for name in header] + [""] * (width - len(header))
+    return names[:width], [row[:width] for row in rows[first:]], places[first:]
 
 
-def _is_data(row: list[str]) -> bool:
-    """Whether it has numbers that are more than column numbers."""
-    numbers = [cell.strip() for cell in row if _is_number(cell.replace(",", "."))]
-    is_numbering = len(numbers) > 1 and numbers == [str(place) for place in range(len(numbers))]
-    return bool(numbers) and not is_numbering and "label" not in (cell.strip().lower() for cell in row)
+def _is_header(row: list[str], numeric: list[bool]) -> bool:
+    """Whether it names the labels, or has words above all the columns of numbers."""
+    above = [_cleaned(cell) for cell, is_numeric in zip(row, numeric, strict=False) if is_numeric]
+    return "label" in above or (len(above) > 1 and not any(map(_is_meant_as_number, above)))
 
 
 def _is_number(cell: str) -> bool:
