@@ -135,6 +135,7 @@ def read(tmp_path, text, name="plant.csv", **options):
         CLEAN.replace("\n", ",,\n") + ",,,,,\n",
         "Plant report,,,\n\n" + CLEAN.replace("\n", "\n\n"),
         "Year,2026\n" + CLEAN,
+        CLEAN.replace("Label\n", "Label\n,l/s,°C,\n") + "Total,937.5,442.5,9\n",
         CLEAN.replace(",0\n", ",FALSE\n").replace(",1\n", ",TRUE\n").replace("Label", "label"),
     ],
     ids=lambda _: "",
@@ -157,6 +158,11 @@ def test_a_header_and_labels_are_optional(tmp_path, header):
     assert (series.values.shape, series.labels, series.opening) == ((1000, 2), None, 200)
 
 
+@pytest.mark.parametrize("number", ["1,234.5", "1.234,5", "1\xa0234,5", "1'234.5", "1,2345E3"])
+def test_digits_may_be_grouped(tmp_path, number):
+    assert read(tmp_path, "a;b\n" + f"{number};7\n" * 100).values[0].tolist() == [1234.5, 7]
+
+
 def test_a_gap_repeats_the_last_reading_and_a_row_counter_is_not_a_measurement(tmp_path):
     series = read(tmp_path, "index,x\n" + "".join(f"{row},{['', 2, 'N/A', 5][row % 4]}\n" for row in range(100)))
     assert series.values[:5].tolist() == [[2], [2], [2], [5], [5]]
@@ -168,12 +174,13 @@ def test_a_gap_repeats_the_last_reading_and_a_row_counter_is_not_a_measurement(t
         ("", "no rows of numbers"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         (CLEAN.replace(",-2.75,", ",high,"), "line 3 has 'high' in the column flow"),
-        (CLEAN.replace(",-2.75,", ',"1,234",'), "line 3 has '1,234'"),
         (CLEAN.replace(",-2.75,", ",inf,"), "line 3 .* too large"),
         (CLEAN.replace(",-2.75,", ","), "line 3 has 3 cells"),
         (CLEAN.replace(",1\n", ",2\n"), "only 0 and 1"),
         (CLEAN.replace(",0\n", ",1\n", 1), "opens with 0 rows"),
         (CLEAN[: CLEAN.index("2026-03-01 00:20")], "it has 20 rows"),
+        ("a;b\n" + "1,234;7\n" * 100, "line 2 has '1,234'"),
+        ("\n".join([CLEAN.splitlines()[0], *CLEAN.splitlines()[:0:-1]]), "newest row comes first"),
         ("1," * reading.MOST_COLUMNS + "1\n", "the limit is"),
     ],
     ids=lambda each: each if len(each) < 50 else "",

@@ -64,7 +64,8 @@ def watch(series: Series, seed: int = 0, *, with_core: bool = True) -> Watch:
     for place, horizon in enumerate(HORIZONS_ROWS):
         _forecast(features, rows, horizon, random.integers(horizon, opening, LESSONS), errors[place])
     usual = np.square(errors[:, max(HORIZONS_ROWS) : opening]).mean(axis=1)
-    return Watch(*_appraise(errors, usual, is_switch, units if with_core else np.ones_like(units)), rows)
+    salience, surprise, culprit = _appraise(errors, usual, is_switch, units if with_core else np.ones_like(units))
+    return Watch(salience, surprise, culprit, rows)
 
 
 def open_gate(seen: Watch, opening: int, budget: float = BUDGET) -> NDArray[np.bool_]:

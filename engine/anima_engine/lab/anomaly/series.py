@@ -19,17 +19,22 @@ from anima_engine.log.layout import Values
 SHORTEST_OPENING = 50
 OPENING_SHARE = 0.2
 MOST_COLUMNS = 500
-MOST_CELLS = 20_000_000
+MOST_CELLS = 10_000_000
 LARGEST_VALUE = 1e150
 
 _TOP_LINES = 50
 _TITLE_LINES = 5
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?"}
+_FOOTERS = {"total", "totals", "grand total", "sum", "average", "mean"}
 _TRUTHS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
 _TIME_NAME = re.compile(r"|unnamed: 0|index|id|row|step|t|epoch|(date|time|datetime|timestamp)([ _(].*)?", re.I)
 _OPENING_IN_NAME = re.compile(r"_tr_(\d+)_")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
+_NOTATIONS = {
+    decimal: re.compile(rf"[-+]?(\d*|[1-9]\d{{0,2}}([{group}\s']\d{{3}})+)([{decimal}]\d+)?(e[-+]?\d+)?")
+    for decimal, group in (".,", ",.")
+}
 _QUANTITY = re.compile(r"[-+(]?[$€£]?\s?\d[\d,. '\xa0\u202f]*\s?[%$€£)]?")
+_ISO_DATE = re.compile(r"\d{4}-\d\d")
 _DATE = re.compile(r"\d{1,2}\.\d{1,2}\.\d{2,4}")
 
 
@@ -72,6 +77,8 @@ def _table(lines: Iterable[str]) -> tuple[list[str], list[list[str]], list[int]]
         if any(map(str.strip, row)) and not row[0].startswith("# "):
             rows.append(row)
             places.append(reader.line_num)
+    if rows and rows[-1][0].strip().lower() in _FOOTERS:
+        del rows[-1], places[-1]
     return _headed(rows, places)
 
 
@@ -114,7 +121,7 @@ def _is_number(cell: str) -> bool:
 
 
 def _is_meant_as_number(cell: str) -> bool:
-    return _is_number(cell) or bool(_QUANTITY.fullmatch(cell) and not _DATE.fullmatch(cell))
+    return (cell != "nan" and _is_number(cell)) or bool(_QUANTITY.fullmatch(cell) and not _DATE.fullmatch(cell))
 
 
 def _series(name: str, header: list[str], rows: list[list[str]], places: list[int], opening: int | None) -> Series:
@@ -135,6 +142,8 @@ def _series(name: str, header: list[str], rows: list[list[str]], places: list[in
         raise AnimaError("it has no column of measurements")
     columns, values = zip(*watched, strict=True)
     times = max(unwatched, key=lambda column: len(set(column[1])), default=("", ()))[1]
+    if times and _ISO_DATE.match(times[-1]) and times[0] > times[-1] and list(times) == sorted(times, reverse=True):
+        raise AnimaError("its newest row comes first: sort it with the oldest first")
     opening = _opening(name, len(rows), labels, opening)
     return Series(name, columns, np.column_stack(values), labels, opening, times, tuple(t for t, _ in unwatched))
 
@@ -148,9 +157,7 @@ def _numbers(title: str, cells: Sequence[str], places: list[int]) -> Values | No
     try:
         numbers = np.array(cells, float)
     except ValueError:
-        cleaned = [_cleaned(cell) for cell in cells]
-        if _has_decimal_commas(cleaned):
-            cleaned = [cell.replace(",", ".") for cell in cleaned]
+        cleaned = _ungrouped([_cleaned(cell) for cell in cells])
         given = [cell for cell in cleaned if cell != "nan"]
         if sum(map(_is_meant_as_number, given)) <= len(given) / 2:
             return None
@@ -170,9 +177,13 @@ def _cleaned(cell: str) -> str:
     return "nan" if plain in _MISSING else _TRUTHS.get(plain, plain)
 
 
-def _has_decimal_commas(cells: list[str]) -> bool:
-    """Not if every comma might as well mark thousands."""
-    return not any("." in cell for cell in cells) and any("," in c and not _THOUSANDS.fullmatch(c) for c in cells)
+def _ungrouped(cells: list[str]) -> list[str]:
+    """A column's numbers in plain form, if they fit just one of the two notations: 1,234 alone fits both."""
+    numbers = [cell for cell in cells if cell != "nan"]
+    fitting = [mark for mark, notation in _NOTATIONS.items() if all(map(notation.fullmatch, numbers))]
+    if len(fitting) != 1:
+        return cells
+    return [re.sub(rf"[^\w+\-{fitting[0]}]", "", cell).replace(",", ".") for cell in cells]
 
 
 def _filled(numbers: Values) -> Values:
