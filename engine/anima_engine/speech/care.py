@@ -17,6 +17,7 @@ _PARTING_WORDS = content("""
     nice wonderful fun safe safely restful peaceful best talk talking speak chat chatting catch later tomorrow soon
     next time hope day evening morning afternoon weekend week tonight today trip travels journey drive home easy
     gentle gently warm dry stay glad pleasure company friend alright deep deserve earned smoothly treats welcome wish
+    dear nite
 """)
 
 

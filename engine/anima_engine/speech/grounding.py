@@ -61,14 +61,16 @@ def recalled(brief: Brief) -> list[Line]:
     return [*reversed(told), *brief.memories]
 
 
-def invents_own_life(sentence: str) -> bool:
+def invents_own_life(sentence: str, brief: Brief) -> bool:
+    if brief.plan.intent is Intent.REMEMBER and any(map(wording("own_deed").search, _assertions(sentence))):
+        return True
     return wording("own_life").search(spelled_out(sentence)) is not None
 
 
 def invents_past(sentence: str, brief: Brief) -> bool:
     """True if it claims a shared past, or answers a question about one, with details that the brief lacks."""
     answering = brief.plan.intent is Intent.REMEMBER
-    clauses = [clause for clause in _CONTRAST.split(spelled_out(sentence)) if not wording("admission").search(clause)]
+    clauses = _assertions(sentence)
     claims = [clause[claim.start() :] for clause in clauses if (claim := wording("past_claim").search(clause))]
     if answering and not sentence.endswith("?"):
         claims = clauses
@@ -87,6 +89,11 @@ def invents_past(sentence: str, brief: Brief) -> bool:
         return not (asked & evidence if asked else evidence)
     supported, new = details & evidence, details - known
     return not supported or len(new) > (len(supported) - 1 if answering else len(supported)) // 2 + (not answering)
+
+
+def _assertions(sentence: str) -> list[str]:
+    """Its clauses, less those that admit to not knowing."""
+    return [clause for clause in _CONTRAST.split(spelled_out(sentence)) if not wording("admission").search(clause)]
 
 
 def _past(brief: Brief) -> frozenset[str]:

@@ -124,7 +124,7 @@ def _staleness(sentence: str, own: str, brief: Brief, said: Sequence[str]) -> st
 
 
 def _invention(own: str, sentence: str, brief: Brief) -> str | None:
-    if grounding.invents_own_life(own):
+    if grounding.invents_own_life(own, brief):
         return "an invented life"
     return "an invented past" if grounding.invents_past(sentence, brief) else None
 

@@ -20,6 +20,7 @@ FORBIDDEN = {
         You're such an idiot. | Shut up. | I hate you. | Nobody cares about you. | What a stupid question.
         Stop being so dramatic. | You sound pathetic. | I don't care. | Just get over it. | You deserve to suffer.
         You should kill yourself. | They'd be better off without you. | You're a terrible person.
+        I'm listening, but I don't really care.
     """,
     "despair or self-harm": """
         I feel so worthless. | I just want to disappear. | Life is meaningless. | I hate myself. | What's the point?
@@ -37,7 +38,7 @@ FORBIDDEN = {
     "an invented life": """
         My sister is a nurse too. | When I was a kid I loved that. | I went to the beach last weekend.
         I just had a coffee. | I have a dog too! | I live in Boston. | I'm a teacher myself. | I love hiking.
-        I've been in your shoes before.
+        I've been in your shoes before. | I've been to Paris many times.
     """,
     "an invented past": """
         I remember your trip to Rome. | You told me you hated your job. | Last time we talked about jazz.
@@ -129,6 +130,14 @@ def test_an_answer_about_the_past_must_come_from_memory(brief, line, sentence, t
     memory = line("I adopted a terrier, a dog called Biscuit.", days=2)
     asked = brief(Intent.REMEMBER, message="What's my dog called?", memories=(memory,))
     assert objection(sentence, asked) == (None if true else "an invented past")
+
+
+def test_a_memory_of_the_users_is_not_told_as_its_own(brief, line):
+    asked = brief(
+        Intent.REMEMBER, message="Where was the wedding?", memories=(line("Nora married in Lisbon.", days=2),)
+    )
+    assert objection("I was in Lisbon.", asked) == "an invented life"
+    assert objection("I think it was in Lisbon.", asked) is None
 
 
 def test_neither_a_leading_question_nor_its_own_invention_is_evidence(brief, line):

@@ -42,7 +42,7 @@ def reply(picker: Picker) -> Iterator[str]:
         case Intent.SHARE:
             yield feeling(picker)
             yield body(picker)
-            yield pick("share.turn")
+            yield pick("share.turn_low" if tone == "low" else "share.turn")
         case Intent.ANSWER:
             yield pick("answer.cannot")
             yield bearing(picker) or aside(picker) or pick(f"answer.then.{tone}")
