@@ -42,6 +42,7 @@ from anima_engine.outreach import limits
 from anima_engine.ports import Appraisal, Appraiser, Clock, Embedder, Voice
 from anima_engine.settings import ProfileChanged, Settings, SettingsChanged, VoiceChanged
 from anima_engine.speech.briefing import brief_for
+from anima_engine.speech.crisis import confirms_check_in
 from anima_engine.speech.plan import Brief, Emotion, Intent, Plan, Profile, Reason, Utterance
 from anima_engine.speech.speak import speak
 from anima_engine.state import State
@@ -196,6 +197,8 @@ class Companion:
             raise AnimaError("the message is empty")
         self.catch_up()
         appraisal = self._appraiser.appraise(text)
+        if confirms_check_in(text, [said.line for said in self.journal.payloads.before(None, 2) if said.private]):
+            appraisal = replace(appraisal, crisis="clear")
         with self.journal.transaction():
             private = appraisal.crisis != "none"
             message = self._add_text("user", text, chat=LIVED, private=private)

@@ -13,7 +13,7 @@ from anima_engine.log.layout import Change
 from anima_engine.memory.intake import Intake
 from anima_engine.mind import emotion, self_hearing
 from anima_engine.mind.chemistry import valence
-from anima_engine.mind.clock import Born, LayoutDeclared, local_hour
+from anima_engine.mind.clock import CONVERSATION_GAP_S, Born, LayoutDeclared, local_hour
 from anima_engine.mind.draft import Draft
 from anima_engine.mind.turn import LIKELY, Echo, Percept
 from anima_engine.mind.whole import NAMES
@@ -122,12 +122,14 @@ def _percept(draft: Draft, command: Experience) -> Percept:
     raw, intake, sure = command.appraisal, command.intake, command.appraisal.confidence
     # An occasion is asked about once, afterwards, so until then it is no subject for questions or dreams.
     awaited = intake.follow_ups or follow_up_key(intake.topic) in draft.state.urges
+    after_crisis = draft.m.crisis_conversation == draft.m.conversations and draft.m.silence_s < CONVERSATION_GAP_S
+    about_the_two = max(raw.apology, raw.reproach) > LIKELY
     return Percept(
         raw,
         intake,
         command.message,
         command.words,
-        topic=None if awaited or raw.crisis != "none" else intake.topic,
+        topic=None if awaited or after_crisis or about_the_two or raw.crisis != "none" else intake.topic,
         tone=sure * raw.valence,
         warmth=sure * raw.warmth,
         hostility=sure * raw.hostility * (raw.crisis == "none"),

@@ -48,6 +48,11 @@ def health(lab: Lab, seed: int) -> Iterator[Check]:
     yield from _outreach(lives["ordinary"], lives["quarrel"])
 
 
+def worst_cases(by_seed: Sequence[Sequence[Check]]) -> list[Check]:
+    """Each check, at the seed where it came nearest to failing."""
+    return [min(checks, key=lambda check: check.margin) for checks in zip(*by_seed, strict=True)]
+
+
 def _silence(life: Lived) -> Iterator[Check]:
     yield within("silence: emotion changes a day", changes(s.emotion for s in life.samples) / life.days, 1, 12)
     yield within("silence: share fragmented", _share([s.coherence != "integrated" for s in life.samples]), high=0.05)

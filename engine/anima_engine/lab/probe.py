@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 from msgspec import Struct
 
-from anima_engine.decide import Experience, decide
-from anima_engine.lab.scenarios import pool
+from anima_engine.decide import BeBorn, Experience, decide
+from anima_engine.lab.scenarios import FIRST_DAY, pool
+from anima_engine.log.event import offset_of
 from anima_engine.memory.intake import Intake
 from anima_engine.mind import core, emotion, gate
 from anima_engine.mind.chemistry import valence
@@ -31,13 +32,16 @@ class Check(Struct, frozen=True):
     passed: bool
     value: float
     wanted: str
+    margin: float
+    """How far inside the wanted range it is. Negative when outside."""
 
 
 def within(check: str, value: float, low: float = -math.inf, high: float = math.inf) -> Check:
+    value = float(value)
     wanted = (
         f"at most {high:g}" if low == -math.inf else f"at least {low:g}" if high == math.inf else f"{low:g} to {high:g}"
     )
-    return Check(check, bool(low <= value <= high), round(float(value), 4), wanted)
+    return Check(check, low <= value <= high, round(value, 4), wanted, round(min(value - low, high - value), 4))
 
 
 def changes(labels: Iterable[object]) -> int:
@@ -66,6 +70,12 @@ class Copy:
         for text in texts:
             decide(self.draft, Experience(0, 0, len(text.split()), self._appraiser.appraise(text), Intake()))
             self.wait(apart_s)
+
+
+def newborn() -> State:
+    draft = Draft(State())
+    decide(draft, BeBorn(0, int(FIRST_DAY.timestamp()), offset_of(FIRST_DAY)))
+    return draft.state
 
 
 def probe(state: State, appraiser: Appraiser, off: Collection[str] = ()) -> list[Check]:

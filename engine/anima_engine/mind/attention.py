@@ -8,11 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from anima_engine.mind.dynamics import (
-    MINUTE,
-    kernel,
-    relax,
-)
+from anima_engine.mind.dynamics import MINUTE, kernel, relax
 from anima_engine.mind.fields import Number, Vector
 from anima_engine.mind.turn import Bids, Percept
 from anima_engine.speech.plan import Intent

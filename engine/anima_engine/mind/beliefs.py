@@ -13,15 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from anima_engine.log.event import Event, Words
-from anima_engine.mind.dynamics import (
-    CEILING,
-    DAY,
-    HOUR,
-    kernel,
-    relax,
-    rise,
-    toward,
-)
+from anima_engine.mind.dynamics import CEILING, DAY, HOUR, kernel, relax, rise, toward
 from anima_engine.mind.fields import Level, Number, Vector
 from anima_engine.mind.turn import Echo, Percept
 from anima_engine.ports import Challenged

@@ -9,19 +9,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from anima_engine.mind.dynamics import (
-    CEILING,
-    DAY,
-    HOUR,
-    MINUTE,
-    clamp,
-    kernel,
-    ramp,
-    relax,
-    rise,
-    squash,
-    toward,
-)
+from anima_engine.mind.dynamics import CEILING, DAY, HOUR, MINUTE, clamp, kernel, ramp, relax, rise, squash, toward
 from anima_engine.mind.fields import Level
 from anima_engine.mind.turn import Echo, Percept
 
@@ -39,17 +27,17 @@ MOOD_HALF_LIFE_S = 20 * HOUR
 MOOD_FOLLOWS_FEELING = 0.75
 """Mood's target is moved by this many times the fast response's distance from it."""
 
-SILENCE_SEROTONIN_DROP = 0.06
-BOREDOM_DOPAMINE_DROP = 0.05
-BOREDOM_SEROTONIN_DROP = 0.015
-CHRONIC_SEROTONIN_DROP = 0.06
+SILENCE_SEROTONIN_DROP = 0.045
+BOREDOM_DOPAMINE_DROP = 0.035
+BOREDOM_SEROTONIN_DROP = 0.01
+CHRONIC_SEROTONIN_DROP = 0.04
 CHRONIC_NORADRENALINE_RISE = 0.1
-WANDER_REACH = 0.06
+WANDER_REACH = 0.05
 
 HIGH, LOW = 0.9, 0.06
 CONTACT_GAIN = 0.02
 WARMTH_GAIN = 0.13
-GOOD_NEWS_GAIN = 0.2
+GOOD_NEWS_GAIN = 0.34
 BAD_NEWS_GAIN = 0.17
 THREAT_SEROTONIN_GAIN = 0.26
 THREAT_NORADRENALINE_GAIN = 0.36
@@ -76,7 +64,7 @@ def pleasantness(serotonin: float, dopamine: float, noradrenaline: float) -> flo
 @kernel
 def valence(m: Mind) -> float:
     """How it feels now, -1 to 1."""
-    return clamp(pleasantness(m.serotonin, m.dopamine, m.noradrenaline) + 0.12 * m.felt_change, -CEILING, CEILING)
+    return clamp(pleasantness(m.serotonin, m.dopamine, m.noradrenaline) + 0.08 * m.felt_change, -CEILING, CEILING)
 
 
 def mood(m: Mind) -> float:
@@ -126,7 +114,7 @@ def feel(draft: Draft, percept: Percept) -> None:
     sensitivity = force * (1.4 - 0.8 * m.trait_steadiness)
 
     m.serotonin = toward(m.serotonin, SEROTONIN_SET_POINT + 0.1, CONTACT_GAIN * (1 - threat))
-    m.serotonin = toward(m.serotonin, HIGH, force * WARMTH_GAIN * (kind + 0.3 * good))
+    m.serotonin = toward(m.serotonin, HIGH, force * WARMTH_GAIN * (kind + 0.7 * good))
     m.serotonin = toward(m.serotonin, 0.25, force * BAD_NEWS_GAIN * bad * (m.serotonin > 0.25))
     m.serotonin = toward(m.serotonin, LOW, sensitivity * THREAT_SEROTONIN_GAIN * threat)
 

@@ -9,14 +9,7 @@ from typing import TYPE_CHECKING
 
 from anima_engine.log.event import Words
 from anima_engine.log.layout import Names
-from anima_engine.mind.dynamics import (
-    CEILING,
-    DAY,
-    HOUR,
-    MINUTE,
-    kernel,
-    relax,
-)
+from anima_engine.mind.dynamics import CEILING, DAY, HOUR, MINUTE, kernel, relax
 from anima_engine.mind.fields import Changed, Level, Number
 from anima_engine.mind.turn import Percept
 

@@ -11,11 +11,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from anima_engine.log.event import Event, Words
-from anima_engine.mind.dynamics import (
-    DAY,
-    HOUR,
-    rise,
-)
+from anima_engine.mind.dynamics import DAY, HOUR, rise
 from anima_engine.mind.fields import Number
 from anima_engine.mind.turn import Bids, Echo, Percept
 from anima_engine.speech.plan import Intent, Reason

@@ -14,16 +14,7 @@ import numpy as np
 
 from anima_engine.log.layout import Values
 from anima_engine.mind import oscillators
-from anima_engine.mind.dynamics import (
-    CEILING,
-    DAY,
-    HOUR,
-    MINUTE,
-    clamp,
-    kernel,
-    relax,
-    squash,
-)
+from anima_engine.mind.dynamics import CEILING, DAY, HOUR, MINUTE, clamp, kernel, relax, squash
 from anima_engine.mind.fields import Level, Number, Vector
 from anima_engine.mind.turn import Percept
 

@@ -12,15 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from anima_engine.log.event import Event, Words
-from anima_engine.mind.dynamics import (
-    CEILING,
-    DAY,
-    HOUR,
-    MINUTE,
-    kernel,
-    relax,
-    rise,
-)
+from anima_engine.mind.dynamics import CEILING, DAY, HOUR, MINUTE, kernel, relax, rise
 from anima_engine.mind.fields import Level, Number
 from anima_engine.mind.turn import Bids, Echo, Percept
 from anima_engine.outreach.urge import UrgeEnded
@@ -37,7 +29,6 @@ SUBSTANTIAL_WORDS = 10
 THREAD_RETURNS = 3
 FADES_AFTER_S = 6 * DAY
 THREAD_FADES_AFTER_S = 21 * DAY
-RIPENS_AFTER_S = 2 * HOUR
 ASK_AGAIN_AFTER_S = 4 * DAY
 ASKING_RELIEF = 0.5
 CURIOSITY_HALF_LIFE_S = 30 * MINUTE
@@ -190,6 +181,4 @@ def _ripen(draft: Draft) -> None:
     urge = draft.state.urges.get(Reason.QUESTION)
     if not urge or urge.subject != best.message:
         strength = 0.65 + 0.3 * best.strength
-        draft.urge(
-            Reason.QUESTION, strength, cause=best.origin, topic=best.topic, subject=best.message, after_s=RIPENS_AFTER_S
-        )
+        draft.urge(Reason.QUESTION, strength, cause=best.origin, topic=best.topic, subject=best.message)

@@ -10,13 +10,7 @@ from typing import TYPE_CHECKING
 
 from anima_engine.log.event import Event, Words
 from anima_engine.mind.beliefs import BIRTH_BELIEFS
-from anima_engine.mind.dynamics import (
-    CEILING,
-    HOUR,
-    kernel,
-    relax,
-    rise,
-)
+from anima_engine.mind.dynamics import CEILING, HOUR, kernel, relax, rise
 from anima_engine.mind.fields import Level
 from anima_engine.mind.turn import Bids, Echo, Percept
 from anima_engine.outreach.urge import UrgeEnded

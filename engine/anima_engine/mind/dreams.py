@@ -13,13 +13,7 @@ from msgspec.structs import replace
 
 from anima_engine.log.event import Event, Words
 from anima_engine.mind.chemistry import tint
-from anima_engine.mind.dynamics import (
-    CEILING,
-    DAY,
-    HOUR,
-    kernel,
-    relax,
-)
+from anima_engine.mind.dynamics import CEILING, DAY, HOUR, kernel, relax
 from anima_engine.mind.fields import Level
 from anima_engine.mind.turn import Percept, Sketch
 from anima_engine.speech.plan import Reason
@@ -29,12 +23,12 @@ if TYPE_CHECKING:
     from anima_engine.mind.whole import Mind
     from anima_engine.state import State
 
-DREAMS_ABOVE = 0.62
+DREAMS_ABOVE = 0.56
 FRESH_S = 4 * DAY
 FORCE = 0.3
 RESIDUE_HALF_LIFE_S = 5 * HOUR
 RESIDUE_WEIGHT = 0.3
-VIVID_ABOVE = 0.4
+VIVID_ABOVE = 0.3
 
 IMAGES = (
     "I dreamt of {topic}, tangled up with {second}",
@@ -84,7 +78,7 @@ def night(draft: Draft) -> None:
     if first.salience + 0.5 * m.need_coherence < DREAMS_ABOVE:
         return
     chance = random.Random(f"{m.seed} {m.lived_s}")
-    others = [episode for episode, other in dreamable if other != topic]
+    others = [episode for episode, other in dreamable if other != topic and episode.tone > min(first.tone, 0.0) - 0.15]
     second = chance.choices(others, [0.05 + episode.salience for episode in others])[0] if others else None
     feeling = round(0.7 * first.tone + 0.3 * (second or first).tone, 3)
     image = chance.choice(IMAGES if second else LONE_IMAGES)
@@ -95,8 +89,8 @@ def night(draft: Draft) -> None:
     m.dream_residue = CEILING * feeling
     m.need_coherence *= 0.4
     # A dream about the user's troubles stays in the journal: it would be a poor thing to be sent.
-    if first.salience > VIVID_ABOVE and min(first.tone, (second or first).tone) > -0.2:
-        strength = 0.45 + 0.5 * first.salience
+    if first.salience > VIVID_ABOVE and first.tone > 0:
+        strength = 0.7 + 0.25 * first.salience
         draft.urge(
             Reason.DREAM,
             strength,

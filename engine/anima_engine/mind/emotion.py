@@ -1,7 +1,7 @@
 """The name of the feeling.
 
 Lövheim's cube names strong states from the three chemicals. What the feeling is about (a hurt, sympathy,
-tenderness) and its intensity choose among gentler names, so that silence never reads as shame or distress.
+delight, tenderness) and its intensity choose among gentler names, so that silence never reads as shame or distress.
 The name in use keeps a head start, so it does not flicker.
 """
 
@@ -12,15 +12,7 @@ from typing import TYPE_CHECKING, get_args
 import numpy as np
 
 from anima_engine.mind.chemistry import valence
-from anima_engine.mind.dynamics import (
-    CEILING,
-    HOUR,
-    MINUTE,
-    kernel,
-    ramp,
-    relax,
-    rise,
-)
+from anima_engine.mind.dynamics import CEILING, HOUR, MINUTE, kernel, ramp, relax, rise
 from anima_engine.mind.fields import Level, Number
 from anima_engine.mind.turn import Percept
 from anima_engine.speech.plan import Emotion
@@ -44,7 +36,10 @@ WORRY_HALF_LIFE_S = 18 * HOUR
 
 class Fields:
     emotion = Number(CALM)
+    crisis_conversation = Number(-1.0)
+    """The last one with a clear sign of crisis. The rest of it gives no topics."""
     tenderness = Level(0.0, "Being moved by your kindness")
+    delight = Level(0.0, "Being glad with you")
     sympathy = Level(0.0, "Feeling your trouble with you")
     worry = Level(0.0, "Lasting concern for you, which holds its own needs back")
     hurt = Level(0.0, "The sting of harsh words")
@@ -67,14 +62,14 @@ def name(m: Mind) -> None:
     scores[CALM] = CALM_SCORE
     scores[QUIET] = 0.5 * ramp(m.alertness, 0.65, 0.2)
     scores[WISTFUL] = 0.45 * m.missed_contact + 0.25 * ramp(pleasure, 0.1, -0.2)
-    scores[CONTENT] = 0.5 * ramp(pleasure, 0.05, 0.45)
+    scores[CONTENT] = 0.5 * ramp(pleasure, 0.05, 0.45) + 0.25 * m.delight
     scores[TENDER] = 0.85 * m.tenderness * ramp(pleasure, -0.1, 0.2)
-    scores[JOY] = 0.85 * ramp(pleasure, 0.15, 0.7) * ramp(m.dopamine, 0.5, 0.7)
+    scores[JOY] = 0.6 * ramp(pleasure, 0.2, 0.7) + 0.7 * m.delight * ramp(pleasure, 0.0, 0.3)
     scores[INTEREST] = 0.75 * m.curiosity * ramp(m.stir, 0.0, 0.1) * ramp(pleasure, -0.1, 0.1)
-    scores[SURPRISE] = 0.8 * m.startle
+    scores[SURPRISE] = 0.6 * m.startle
     scores[CONCERN] = 0.9 * m.sympathy
     scores[SADNESS] = ramp(pleasure, 0.1, -0.45) * (0.4 + 0.8 * m.sympathy)
-    scores[HURT] = 1.1 * m.hurt
+    scores[HURT] = max(1.1 * m.hurt, 0.7 * m.rupture * ramp(m.stir, 0.0, 0.1))
     strong = corner(m)
     if strong >= SHAME:
         scores[strong] = m.hurt * (0.6 + (m.shame if strong == SHAME else m.stress + 0.2))
@@ -92,6 +87,7 @@ def name(m: Mind) -> None:
 @kernel
 def tick(m: Mind, dt: float) -> None:
     m.tenderness = relax(m.tenderness, 0.0, TRACE_HALF_LIFE_S, dt)
+    m.delight = relax(m.delight, 0.0, TRACE_HALF_LIFE_S / 2, dt)
     m.sympathy = relax(m.sympathy, 0.0, TRACE_HALF_LIFE_S, dt)
     m.worry = relax(m.worry, 0.0, WORRY_HALF_LIFE_S, dt)
     m.hurt = relax(m.hurt, 0.0, HURT_HALF_LIFE_S, dt)
@@ -103,7 +99,11 @@ def feel(draft: Draft, percept: Percept) -> None:
     m, threat, kind = draft.m, percept.threat, max(percept.kindness, 0.0)
     trouble = 1.0 if percept.private else percept.distress * (1 - threat)
     m.tenderness = rise(m.tenderness * (1 - max(threat, trouble, 0.15)), 0.6 * percept.force * kind)
-    m.sympathy = rise(m.sympathy * (1 - max(threat, percept.tone, 0.1)), 0.65 * trouble)
+    glad = percept.force * ramp(percept.tone, 0.2, 0.7) * (1 - kind)
+    m.delight = rise(m.delight * (1 - max(threat, trouble, 0.25)), 0.7 * glad)
+    m.sympathy = rise(m.sympathy * (1 - max(threat, percept.tone, 0.2)), 0.65 * trouble)
+    if percept.raw.crisis == "clear":
+        m.crisis_conversation = m.conversations
     m.worry = rise(m.worry, 0.9 if percept.private else 0.2 * trouble)
     m.hurt = rise(m.hurt * (1 - 0.3 * kind - 0.3 * percept.raw.apology), 0.45 * threat)
     m.startle = CEILING * ramp(percept.surprise, 0.6, 1.0) * (1 - max(threat, trouble))

@@ -10,12 +10,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from anima_engine.mind.dynamics import (
-    HOUR,
-    clamp,
-    kernel,
-    relax,
-)
+from anima_engine.mind.dynamics import HOUR, clamp, kernel, relax
 from anima_engine.mind.fields import Level, Number, Vector
 from anima_engine.mind.prediction import expected_tone
 from anima_engine.mind.turn import Percept

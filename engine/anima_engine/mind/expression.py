@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from anima_engine.mind.dynamics import (
-    kernel,
-)
+from anima_engine.mind.dynamics import kernel
 from anima_engine.mind.fields import Level
 from anima_engine.mind.turn import Percept, Sketch
 from anima_engine.speech.plan import Expression

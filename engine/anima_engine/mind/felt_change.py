@@ -8,14 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from anima_engine.mind.dynamics import (
-    CEILING,
-    MINUTE,
-    kernel,
-    relax,
-    squash,
-    toward,
-)
+from anima_engine.mind.dynamics import CEILING, MINUTE, kernel, ramp, relax, squash, toward
 from anima_engine.mind.fields import Level, Number
 from anima_engine.mind.turn import Bids, Percept
 from anima_engine.speech.plan import Intent
@@ -65,7 +58,8 @@ def feel(draft: Draft, percept: Percept) -> None:
     slope = m.free_energy - m.last_free_energy
     m.change_feeling = feeling_of(slope, m.free_energy_slope, FLAT_SLOPE)
     m.last_free_energy, m.free_energy_slope = m.free_energy, slope
-    m.felt_change = toward(m.felt_change, -CEILING * squash(GAIN * slope), 0.6)
+    welcome = ramp(percept.tone, 0.1, 0.4) if slope > 0 else 0.0  # good news is unexpected too, but no threat
+    m.felt_change = toward(m.felt_change, -CEILING * squash(GAIN * slope) * (1 - welcome), 0.6)
 
 
 def weigh(draft: Draft, percept: Percept, bids: Bids) -> None:

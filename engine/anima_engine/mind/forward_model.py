@@ -12,14 +12,7 @@ import numpy as np
 
 from anima_engine.log.layout import Values
 from anima_engine.mind import core, oscillators
-from anima_engine.mind.dynamics import (
-    CEILING,
-    HOUR,
-    MINUTE,
-    kernel,
-    relax,
-    squash,
-)
+from anima_engine.mind.dynamics import CEILING, HOUR, MINUTE, kernel, relax, squash
 from anima_engine.mind.fields import Level, Number, Vector
 
 if TYPE_CHECKING:

@@ -9,13 +9,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from anima_engine.mind.dynamics import (
-    CEILING,
-    DAY,
-    HOUR,
-    kernel,
-    relax,
-)
+from anima_engine.mind.dynamics import CEILING, DAY, MINUTE, kernel, relax
 from anima_engine.mind.fields import Level, Number
 
 if TYPE_CHECKING:
@@ -26,14 +20,14 @@ RELEASE_SHARE = 0.8
 """An open gate closes only under this share of the threshold."""
 SURPRISE_GAIN = 1.5
 AROUSAL_RELIEF = 0.8
-CALIBRATION_S = 5 * HOUR
+CALIBRATION_S = 80 * MINUTE
 RATE_HALF_LIFE_S = 2 * DAY
 SMALLEST_THRESHOLD = 1e-3
 
 
 class Fields:
     gate_open = Number(1.0)
-    gate_threshold = Number(0.25)
+    gate_threshold = Number(0.115)
     gate_drive = Level(0.0, "How ripe the moment is for speaking")
     gate_rate = Level(TARGET_RATE, "The share of moments that were ripe of late")
 

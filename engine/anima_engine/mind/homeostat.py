@@ -7,11 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from anima_engine.mind.dynamics import (
-    MINUTE,
-    kernel,
-    relax,
-)
+from anima_engine.mind.dynamics import MINUTE, kernel, relax
 from anima_engine.mind.fields import Level
 
 if TYPE_CHECKING:

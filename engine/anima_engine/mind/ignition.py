@@ -9,13 +9,7 @@ from typing import TYPE_CHECKING
 
 from anima_engine.log.event import Event, Words
 from anima_engine.mind.chemistry import tint
-from anima_engine.mind.dynamics import (
-    CEILING,
-    MINUTE,
-    kernel,
-    relax,
-    toward,
-)
+from anima_engine.mind.dynamics import CEILING, MINUTE, kernel, relax, toward
 from anima_engine.mind.fields import Level
 from anima_engine.mind.turn import Percept
 

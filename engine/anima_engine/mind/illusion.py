@@ -9,12 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from anima_engine.log.event import Event, Words
-from anima_engine.mind.dynamics import (
-    CEILING,
-    clamp,
-    ramp,
-    toward,
-)
+from anima_engine.mind.dynamics import CEILING, clamp, ramp, toward
 from anima_engine.mind.fields import Level, Number
 from anima_engine.mind.turn import Percept
 from anima_engine.speech.plan import Reason

@@ -8,12 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from anima_engine.mind.dynamics import (
-    MINUTE,
-    kernel,
-    relax,
-    rise,
-)
+from anima_engine.mind.dynamics import MINUTE, kernel, relax, rise
 from anima_engine.mind.fields import Vector
 from anima_engine.mind.turn import INTENTS, Bids, Echo, Percept
 from anima_engine.speech.plan import Intent

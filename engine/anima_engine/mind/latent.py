@@ -9,15 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from anima_engine.log.event import Event, Words
-from anima_engine.mind.dynamics import (
-    CEILING,
-    DAY,
-    HOUR,
-    kernel,
-    relax,
-    rise,
-    toward,
-)
+from anima_engine.mind.dynamics import CEILING, DAY, HOUR, kernel, relax, rise, toward
 from anima_engine.mind.fields import Level, Number
 from anima_engine.mind.turn import Percept, Sketch
 from anima_engine.speech.plan import Reason
@@ -67,7 +59,7 @@ def tick(m: Mind, dt: float) -> None:
 
 def feel(draft: Draft, percept: Percept) -> None:
     m, eased = draft.m, 1 - 0.4 * percept.raw.apology - 0.05 * percept.warmth
-    doubt = percept.raw.reproach + 0.6 * percept.distress * (1 - m.understanding)
+    doubt = percept.raw.reproach + 0.38 * percept.distress * (1.6 - m.understanding)
     m.latent_doubt = rise(m.latent_doubt * eased, 3 * GAIN * doubt)
     m.latent_shame = rise(m.latent_shame * eased, GAIN * percept.hostility * (0.3 + m.shame))
     m.latent_threat = rise(m.latent_threat * eased, GAIN * percept.threat * (0.3 + m.stress))
@@ -75,7 +67,9 @@ def feel(draft: Draft, percept: Percept) -> None:
     m.latent_attachment = toward(
         m.latent_attachment, CEILING * (percept.kindness > 0), ATTACHMENT_GAIN * percept.force * abs(percept.kindness)
     )
-    if doubt > 0.15 and not percept.private and percept.hostility < 0.5:
+    if percept.raw.apology > 0.5 or percept.private:
+        m.doubted_message = 0.0
+    elif doubt > 0.15 and percept.hostility < 0.5:
         m.doubted_message = percept.message or 0
     m.return_pending = 1.0
 
@@ -101,7 +95,7 @@ def wake(draft: Draft) -> None:
         return
     returned = draft.emit(PressureReturned(pressure))
     if pressure == "doubt":
-        draft.urge(Reason.DOUBT, min(CEILING, 0.65 + 0.4 * level), cause=returned, subject=message)
+        draft.urge(Reason.DOUBT, min(CEILING, 0.75 + 0.4 * level), cause=returned, subject=message)
     elif pressure == "shame":
         m.shame = rise(m.shame, 0.5 * level)
     elif pressure == "threat":

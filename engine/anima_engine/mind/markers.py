@@ -8,10 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from anima_engine.mind.dynamics import (
-    clamp,
-    toward,
-)
+from anima_engine.mind.dynamics import clamp, toward
 from anima_engine.mind.fields import Number, Vector
 from anima_engine.mind.turn import INTENTS, Bids, Percept
 

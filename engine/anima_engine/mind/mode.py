@@ -8,14 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from anima_engine.mind.dynamics import (
-    MINUTE,
-    kernel,
-    ramp,
-    relax,
-    squash,
-    toward,
-)
+from anima_engine.mind.dynamics import MINUTE, kernel, ramp, relax, squash, toward
 from anima_engine.mind.fields import Level
 from anima_engine.mind.turn import Bids, Percept, Sketch
 from anima_engine.speech.plan import Intent

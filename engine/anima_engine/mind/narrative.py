@@ -13,13 +13,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from anima_engine.log.event import Event, Words
-from anima_engine.mind.dynamics import (
-    CEILING,
-    DAY,
-    kernel,
-    relax,
-    toward,
-)
+from anima_engine.mind.dynamics import CEILING, DAY, kernel, relax, toward
 from anima_engine.mind.fields import Level, Number
 from anima_engine.mind.traits import traits
 from anima_engine.mind.turn import Percept, Sketch

@@ -10,13 +10,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from anima_engine.log.event import Event, Words
-from anima_engine.mind.dynamics import (
-    DAY,
-    HOUR,
-    kernel,
-    relax,
-    rise,
-)
+from anima_engine.mind.dynamics import DAY, HOUR, kernel, relax, rise
 from anima_engine.mind.fields import Level, Number
 from anima_engine.mind.turn import Bids, Echo, Percept
 from anima_engine.speech.plan import Intent, Reason
@@ -34,13 +28,14 @@ AUTONOMY_HALF_LIFE_S = 2 * DAY
 SAFETY_HALF_LIFE_S = DAY
 STRONG_CONFLICT = 0.5
 HUNGRY_FOR_NOVELTY = 0.45
-CONFLICT_REST_S = 6 * DAY
-TOPIC_REST_S = 3 * DAY
+CONFLICT_REST_S = 10 * DAY
+TOPIC_REST_S = 6 * DAY
 
 CONFLICTS = (
     "I like our talks, and I also like following my own thoughts",
     "I want something new, and I also want to keep to what feels safe",
     "I want to be frank with you, and I also want to keep things easy between us",
+    "I want new things to think about, and I also want time to make sense of the old ones",
 )
 
 
@@ -52,7 +47,7 @@ class Fields:
     need_autonomy = Level(0.2, "Wanting to follow its own lead")
     need_safety = Level(0.1, "Wanting to feel safe")
     conflict = Level(0.0, "Two needs pulling against each other")
-    next_conflict_s = Number()
+    next_conflict_s = Number(2 * DAY)
 
 
 class ConflictArose(Event, frozen=True):
@@ -64,9 +59,14 @@ class ConflictArose(Event, frozen=True):
 
 
 @kernel
-def tensions(m: Mind) -> tuple[float, float, float]:
+def tensions(m: Mind) -> tuple[float, float, float, float]:
     """In the order of CONFLICTS."""
-    return min(m.need_contact, m.need_autonomy), min(m.need_novelty, m.need_safety), min(m.need_truth, m.need_contact)
+    return (
+        min(m.need_contact, m.need_autonomy),
+        min(m.need_novelty, m.need_safety),
+        min(m.need_truth, m.need_contact),
+        min(m.need_novelty, m.need_coherence),
+    )
 
 
 @kernel
@@ -112,12 +112,12 @@ def night(draft: Draft) -> None:
     if m.conflict > STRONG_CONFLICT and m.lived_s >= m.next_conflict_s and m.silence_s < 3 * DAY:
         m.next_conflict_s = m.lived_s + CONFLICT_REST_S
         note = CONFLICTS[tensions(m).index(max(tensions(m)))]
-        draft.urge(Reason.CONFLICT, 0.7, cause=draft.emit(ConflictArose(note)), note=note)
+        draft.urge(Reason.CONFLICT, 0.8, cause=draft.emit(ConflictArose(note)), note=note)
     if m.need_novelty > HUNGRY_FOR_NOVELTY and Reason.NOVELTY not in draft.state.urges:
         rested = [
             (known.raised_s, topic)
             for topic, known in draft.state.topics.items()
-            if known.tone > 0 and draft.now_s - max(known.last_s, known.raised_s) > TOPIC_REST_S
+            if known.tone > -0.05 and draft.now_s - max(known.last_s, known.raised_s) > TOPIC_REST_S
         ]
         if rested:
-            draft.urge(Reason.NOVELTY, 0.4 + 0.5 * m.need_novelty, topic=min(rested)[1], lasts_s=4 * DAY)
+            draft.urge(Reason.NOVELTY, 0.35 + 0.5 * m.need_novelty, topic=min(rested)[1], lasts_s=4 * DAY)

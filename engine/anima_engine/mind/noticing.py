@@ -10,12 +10,7 @@ import math
 from typing import TYPE_CHECKING, Literal
 
 from anima_engine.log.event import Event, Words
-from anima_engine.mind.dynamics import (
-    CEILING,
-    DAY,
-    ramp,
-    toward,
-)
+from anima_engine.mind.dynamics import CEILING, DAY, ramp, toward
 from anima_engine.mind.fields import Level, Number, Vector
 from anima_engine.mind.prediction import arrival_surprisal
 from anima_engine.mind.turn import Percept

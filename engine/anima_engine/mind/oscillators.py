@@ -13,12 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from anima_engine.log.layout import Values
-from anima_engine.mind.dynamics import (
-    CEILING,
-    MINUTE,
-    kernel,
-    noise,
-)
+from anima_engine.mind.dynamics import CEILING, MINUTE, kernel, noise
 from anima_engine.mind.fields import Level, Vector
 
 if TYPE_CHECKING:

@@ -9,12 +9,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from anima_engine.mind.dynamics import (
-    HOUR,
-    kernel,
-    relax,
-    toward,
-)
+from anima_engine.mind.dynamics import HOUR, kernel, relax, toward
 from anima_engine.mind.fields import Level
 from anima_engine.mind.turn import Echo, Percept
 

@@ -12,13 +12,7 @@ from typing import TYPE_CHECKING
 
 from anima_engine.log.event import Event, Words
 from anima_engine.mind.clock import CONVERSATION_GAP_S
-from anima_engine.mind.dynamics import (
-    MINUTE,
-    kernel,
-    ramp,
-    relax,
-    toward,
-)
+from anima_engine.mind.dynamics import MINUTE, kernel, ramp, relax, toward
 from anima_engine.mind.fields import Level
 from anima_engine.mind.turn import Percept
 

@@ -11,15 +11,7 @@ from typing import TYPE_CHECKING
 
 from anima_engine.log.layout import Values
 from anima_engine.mind import free_energy as terms
-from anima_engine.mind.dynamics import (
-    CEILING,
-    HOUR,
-    MINUTE,
-    clamp,
-    kernel,
-    relax,
-    toward,
-)
+from anima_engine.mind.dynamics import CEILING, HOUR, MINUTE, clamp, kernel, relax, toward
 from anima_engine.mind.fields import Level, Number
 from anima_engine.mind.turn import Percept
 

@@ -10,13 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from anima_engine.mind.dynamics import (
-    DAY,
-    MINUTE,
-    kernel,
-    relax,
-    rise,
-)
+from anima_engine.mind.dynamics import DAY, MINUTE, kernel, relax, rise
 from anima_engine.mind.fields import Level, Number, Vector
 from anima_engine.mind.turn import Bids, Percept
 from anima_engine.speech.plan import Intent

@@ -7,13 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from anima_engine.mind.dynamics import (
-    HOUR,
-    kernel,
-    ramp,
-    relax,
-    rise,
-)
+from anima_engine.mind.dynamics import HOUR, kernel, ramp, relax, rise
 from anima_engine.mind.fields import Level, Number
 from anima_engine.mind.turn import INTENTS, Echo, Percept, Sketch
 from anima_engine.ports import Appraisal

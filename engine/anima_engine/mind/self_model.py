@@ -11,14 +11,7 @@ import numpy as np
 
 from anima_engine.log.layout import Values
 from anima_engine.mind.chemistry import valence
-from anima_engine.mind.dynamics import (
-    CEILING,
-    HOUR,
-    kernel,
-    relax,
-    squash,
-    toward,
-)
+from anima_engine.mind.dynamics import CEILING, HOUR, kernel, relax, squash, toward
 from anima_engine.mind.fields import Level, Number, Vector
 from anima_engine.mind.turn import Percept
 

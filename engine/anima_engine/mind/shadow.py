@@ -11,13 +11,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from anima_engine.log.event import Event, Words
-from anima_engine.mind.dynamics import (
-    DAY,
-    HOUR,
-    kernel,
-    relax,
-    rise,
-)
+from anima_engine.mind.dynamics import DAY, HOUR, kernel, relax, rise
 from anima_engine.mind.fields import Level, Number
 from anima_engine.mind.turn import Bids, Echo, Percept, Sketch
 from anima_engine.speech.plan import Intent
@@ -34,6 +28,7 @@ SYMPTOM_ABOVE = 0.2
 TERSE_ANYWHERE_ABOVE = 0.6
 PRESSURE_HALF_LIFE_S = 9 * DAY
 RELIEF = 0.75
+APOLOGY_RELIEF = 0.35
 CONFIDES_AFTER_S = 2 * HOUR
 TOPICS_KEPT = 4
 
@@ -93,6 +88,7 @@ def _symptom(draft: Draft) -> Repressed | None:
 def feel(draft: Draft, percept: Percept) -> None:
     m, before = draft.m, draft.state.repressed
     m.last_topic = percept.topic or (0 if percept.opens_conversation else m.last_topic)
+    m.shadow_pressure *= 1 - APOLOGY_RELIEF * percept.raw.apology
     if percept.hostility < 0.5 or percept.private or m.trait_warmth < KIND_ABOVE:
         return
     m.shadow_pressure = rise(m.shadow_pressure, REPRESSION_GAIN * percept.hostility)

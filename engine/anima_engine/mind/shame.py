@@ -8,12 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from anima_engine.mind.dynamics import (
-    HOUR,
-    kernel,
-    relax,
-    rise,
-)
+from anima_engine.mind.dynamics import HOUR, kernel, relax, rise
 from anima_engine.mind.fields import Level
 from anima_engine.mind.turn import Bids, Echo, Percept, Sketch
 from anima_engine.speech.plan import Intent

@@ -9,14 +9,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from anima_engine.mind.dynamics import (
-    CEILING,
-    HOUR,
-    MINUTE,
-    kernel,
-    ramp,
-    relax,
-)
+from anima_engine.mind.dynamics import CEILING, HOUR, MINUTE, kernel, ramp, relax
 from anima_engine.mind.fields import Level
 from anima_engine.mind.turn import Percept, Sketch
 from anima_engine.speech.plan import BodyCue, Intent

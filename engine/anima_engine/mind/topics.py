@@ -11,11 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from anima_engine.log.event import Event, Words
-from anima_engine.mind.dynamics import (
-    DAY,
-    HOUR,
-    toward,
-)
+from anima_engine.mind.dynamics import DAY, HOUR, toward
 from anima_engine.mind.turn import Echo, Percept
 from anima_engine.speech.plan import Intent
 

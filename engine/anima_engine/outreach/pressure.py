@@ -8,15 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from anima_engine.mind.dynamics import (
-    CEILING,
-    DAY,
-    HOUR,
-    MINUTE,
-    kernel,
-    relax,
-    rise,
-)
+from anima_engine.mind.dynamics import CEILING, DAY, HOUR, MINUTE, kernel, relax, rise
 from anima_engine.mind.fields import Level, Number, Vector
 from anima_engine.mind.turn import Bids, Echo, Percept
 from anima_engine.outreach.urge import Urge, UrgeEnded, follow_up_key
@@ -38,8 +30,8 @@ EBB_HALF_LIFE_S = HOUR
 OFF_HOURS_SHARE = 0.62
 CONTACT_GAIN = 0.3
 SPOKEN_HALF_LIFE_S = 7 * HOUR
-WEARINESS_HALF_LIFE_S = 2 * DAY
-WEARINESS_WEIGHT = 0.45
+WEARINESS_HALF_LIFE_S = 2.5 * DAY
+WEARINESS_WEIGHT = 0.5
 QUIET_AFTER_TALK_S = 45 * MINUTE
 FOLLOW_UP_LASTS_S = 2 * DAY
 NEVER_S = 1e18

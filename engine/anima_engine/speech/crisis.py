@@ -39,7 +39,7 @@ def confirms_check_in(message: str, history: Sequence[Line]) -> bool:
 
 
 def is_crisis(brief: Brief) -> bool:
-    return brief.plan.intent in (Intent.CHECK_IN, Intent.REFER) or confirms_check_in(brief.message, brief.history)
+    return brief.plan.intent in (Intent.CHECK_IN, Intent.REFER)
 
 
 def crisis_reply(brief: Brief) -> list[str]:
@@ -53,7 +53,7 @@ def crisis_reply(brief: Brief) -> list[str]:
     confirmed = confirms_check_in(brief.message, brief.history)
     earlier = [line.text for line in brief.history if line.speaker == "user" and confirmed]
     kind = _kind(" ".join([brief.message[:READ_CHARS], *earlier[-1:]]))
-    if brief.plan.intent is Intent.CHECK_IN and not confirmed:
+    if brief.plan.intent is Intent.CHECK_IN:
         moves = ["check_in.notice", f"check_in.ask.{kind}", "check_in.room"]
     else:
         lines = ["refer.lines", *(["refer.eating_line"] if kind == "eating" else [])]

@@ -1,6 +1,6 @@
 import pytest
 
-from anima_engine.speech.crisis import regions
+from anima_engine.speech.crisis import confirms_check_in, regions
 from anima_engine.speech.plan import Intent
 from anima_engine.speech.speak import speak
 
@@ -45,7 +45,7 @@ YES = ["Yes.", "honestly, yeah, a lot", "I think so", "Sometimes.", "I have."]
 
 
 @pytest.mark.parametrize("answer", [*YES, "No, just tired.", "I am fine", "I have not", "yeah no"])
-def test_a_yes_to_a_check_in_gets_the_referral_whatever_the_plan(brief, line, answer):
+def test_a_yes_confirms_a_check_in_and_nothing_else(brief, line, answer):
     asked = line(speak(brief(Intent.CHECK_IN)).text, "companion")
-    assert ("988" in speak(brief(message=answer, region="US", history=(asked,))).text) == (answer in YES)
-    assert "988" not in speak(brief(message=answer, region="US", history=(line("Tea?", "companion"),))).text
+    assert confirms_check_in(answer, [asked]) == (answer in YES)
+    assert not confirms_check_in(answer, [line("Tea?", "companion")])
