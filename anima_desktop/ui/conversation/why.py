@@ -127,4 +127,4 @@ class WhyDialog(QDialog):
 
 def _said(line: Payload) -> str:
     text = " ".join(line.text[:TALK_CHARACTERS].split()) + ("…" if len(line.text) > TALK_CHARACTERS else "")
-    return f"{'You' if line.kind == 'user' else 'It'}: {text}"
+    return f"{'You' if line.kind == 'user' else 'Me'}: {text}"

@@ -15,6 +15,8 @@ from anima_engine.views.inner import CORNERS
 SIDE = 104
 DEPTH = QPointF(58, -38)
 _BITS = [(place >> 2, place >> 1 & 1, place & 1) for place in range(len(CORNERS))]
+_INNER = (1, 1, 0)
+"""It is labelled inward, since an edge runs where its label would be."""
 
 
 class Cube(QWidget):
@@ -44,11 +46,10 @@ class Cube(QWidget):
             painter.setFont(font(11))
             painter.setPen(QColor(c.muted))
             for name, bits in zip(CORNERS, _BITS, strict=True):
-                corner = self._at(*bits)
-                box = QRectF(
-                    corner.x() + (6 if bits[0] else -66), corner.y() - (14 if bits[1:] != (0, 0) else 4), 60, 16
-                )
-                painter.drawText(box, Qt.AlignmentFlag.AlignLeft if bits[0] else Qt.AlignmentFlag.AlignRight, name)
+                corner, inner = self._at(*bits), bits == _INNER
+                right, below = bool(bits[0]) != inner, inner or bits[1:] == (0, 0)
+                box = QRectF(corner.x() + (6 if right else -66), corner.y() + (0 if below else -15), 60, 16)
+                painter.drawText(box, Qt.AlignmentFlag.AlignLeft if right else Qt.AlignmentFlag.AlignRight, name)
             point, floor = self._at(ease, drive, alarm), self._at(ease, 0, alarm)
             painter.setPen(QPen(QColor(c.muted), 1, Qt.PenStyle.DotLine))
             painter.drawLine(point, floor)

@@ -7,11 +7,11 @@ from PySide6.QtGui import QColor, QGuiApplication
 
 MOOD_RAMP = (
     (-0.6, "#5c6cb4"),
-    (-0.2, "#8b94d8"),
-    (0.03, "#b79cd8"),
-    (0.2, "#e89cb0"),
-    (0.4, "#f5a680"),
-    (0.7, "#f8c05a"),
+    (-0.25, "#8b94d8"),
+    (-0.04, "#bb9fd6"),
+    (0.06, "#eaa3a6"),
+    (0.17, "#f6ad82"),
+    (0.55, "#f9c655"),
 )
 """From dusk to sunrise, by valence."""
 EMBER = "#c2506a"

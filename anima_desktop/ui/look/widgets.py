@@ -152,13 +152,14 @@ class SearchField(QLineEdit):
     searched = Signal(str)
     """Once the typing pauses."""
 
-    def __init__(self, name: str, width: int = 220) -> None:
+    def __init__(self, name: str, width: int | None = None) -> None:
         super().__init__(placeholderText=name, clearButtonEnabled=True)
         self.setAccessibleName(name)
         self.addAction(
             icon("search", mix(colours().muted, "gray", 0.6).name()), QLineEdit.ActionPosition.LeadingPosition
         )
-        self.setMaximumWidth(width)
+        if width:
+            self.setFixedWidth(width)
         pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         pause.timeout.connect(lambda: self.searched.emit(self.text().strip()))
         self.textChanged.connect(lambda: pause.start())

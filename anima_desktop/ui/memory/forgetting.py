@@ -28,7 +28,7 @@ class ForgetDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._link, self._item, self._preview = link, item, Preview()
         self.ways, self._fields = Segments(["By words", "By dates", "Everything"]), QStackedWidget()
-        self.words = SearchField("The words to forget", 2000)
+        self.words = SearchField("The words to forget")
         self.first, self.last = (_day_field(name, link.now()) for name in ("First day", "Last day"))
         self.summary, self.doomed = label(role="strong"), EntryList("What will be forgotten")
         self.confirm = Button("Forget", self._forget, "primary")

@@ -26,7 +26,7 @@ CARD_MARGINS = (10, 14, 6, 14)
 class MemoryPage(Page):
     def __init__(self, link: Link, open_talk: Callable[[int], None]) -> None:
         super().__init__(link)
-        self.facts, self.search = Facts(link), SearchField("Search by meaning", 210)
+        self.facts, self.search = Facts(link), SearchField("Search by meaning", 190)
         self.lines = EntryList("All that was said", "Nothing here.")
         self.open = Button("Open", lambda: open_talk(self.lines.current.id), glyph="conversation")
         self.forget = Button(

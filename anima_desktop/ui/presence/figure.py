@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from anima_desktop.ui.look.colours import mix, mood_colour
 from anima_desktop.ui.look.widgets import smooth
-from anima_desktop.ui.presence.drawing import draw_body, draw_eyes, draw_halo
+from anima_desktop.ui.presence.drawing import draw_body, draw_face, draw_halo
 
 FRAME_MS = 42
 COLOUR_EASES_S = 0.6
@@ -50,7 +50,7 @@ class Figure(QWidget):
             draw_halo(painter, centre, radius, self._colour, phase, beat)
             draw_body(painter, centre, radius * (1 + 0.025 * beat), self._colour, phase)
             gaze = QPointF(0.05 * math.sin(0.6 * phase), 0.03 * math.sin(phase)) * radius
-            draw_eyes(painter, centre + gaze, radius, self._emotion, blinking=self._age_s % BLINK_EVERY_S < BLINK_S)
+            draw_face(painter, centre + gaze, radius, self._emotion, blinking=self._age_s % BLINK_EVERY_S < BLINK_S)
 
     def _advance(self) -> None:
         passed_s = self._watch.restart() / 1000

@@ -57,7 +57,7 @@ class FirstRun(QWidget):
         return [
             _step(
                 "Hello.",
-                "This is a companion that goes on living between your messages. Three things before you meet:",
+                "This companion goes on living between your messages. Before you meet:",
                 *(column(label(claim, "strong"), label(more, "muted"), gap=2) for claim, more in WHAT_THIS_IS.items()),
             ),
             _step(

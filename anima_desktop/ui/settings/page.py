@@ -15,7 +15,7 @@ from anima_engine.errors import AnimaError
 from anima_engine.settings import MINUTES_A_DAY
 from anima_engine.speech.plan import Profile
 
-WIDEST = 760
+WIDEST = 820
 NOTIFICATION_TEXT = (
     "Show its words in notifications",
     "Anyone who sees your screen could read them. Never on a locked screen.",
@@ -57,7 +57,9 @@ class SettingsPage(Page):
         sections = holding(column(*self._sections(), None, gap=12))
         sections.setMaximumWidth(WIDEST)
         head = row(label("Settings", "title"), margins=(28, 20, 28, 0))
-        self.setLayout(column(head, scrolling(holding(row(sections, margins=(28, 0, 28, 20)))), gap=12))
+        body = row(sections, None, margins=(28, 0, 20, 20))
+        body.setStretch(0, WIDEST)
+        self.setLayout(column(head, scrolling(holding(body)), gap=12))
         self._connect()
 
     def refresh(self) -> None:

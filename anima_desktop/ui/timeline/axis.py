@@ -8,11 +8,11 @@ HOUR_S = 3600
 DAY_S = 24 * HOUR_S
 MONTH_S = 30.44 * DAY_S
 YEAR_S = 12 * MONTH_S
-SHORTEST_S = HOUR_S / 4
+SHORTEST_S = 300
 MARGIN_SHARE = 0.015
 
 _STEPS_S = (
-    *(60 * minutes for minutes in (2, 5, 10, 30)),
+    *(60 * minutes for minutes in (1, 2, 5, 10, 30)),
     *(HOUR_S * hours for hours in (1, 3, 6, 12)),
     *(DAY_S * days for days in (1, 2, 7, 14)),
     *(MONTH_S * months for months in (1, 3, 6, 12, 24, 60, 120)),

@@ -64,6 +64,11 @@ class Band(QWidget):
         return self._scene
 
     @property
+    def held_s(self) -> float:
+        """The moment that the keys move."""
+        return self.moments[self._held]
+
+    @property
     def drawn(self) -> bool:
         return self._curves is not None and self._picture is not None
 
@@ -97,10 +102,10 @@ class Band(QWidget):
     def compare(self, on: bool) -> None:
         if not self.moments:
             return
-        at_s, start_s = self.moments[self._held], self.life.clamp(self.span.start_s)
+        at_s, start_s = self.held_s, self.life.clamp(self.span.start_s)
         other_s = start_s if at_s - start_s > self.span.length_s / 4 else self.life.clamp(self.span.end_s)
         self.moments, self._held = ([at_s, other_s], 1) if on else ([at_s], 0)
-        self.go_to(self.moments[self._held])
+        self.go_to(self.held_s)
 
     def go_to(self, at_s: float) -> None:
         self._place(at_s, None)
@@ -174,7 +179,7 @@ class Band(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not self.moments:
             return
-        key, at_s, step_s = Qt.Key, self.moments[self._held], KEY_STEP_SHARE * self.span.length_s
+        key, at_s, step_s = Qt.Key, self.held_s, KEY_STEP_SHARE * self.span.length_s
         moves = {
             key.Key_Left: at_s - step_s,
             key.Key_Right: at_s + step_s,
@@ -198,7 +203,7 @@ class Band(QWidget):
         assert self._outline
         assert self.scene
         seqs, times = self._outline.mark_seq[self.scene.marks], self._outline.mark_at_s[self.scene.marks]
-        ahead = seqs - self._mark if self._mark else times - self.moments[self._held] - 0.5
+        ahead = seqs - self._mark if self._mark else times - self.held_s - 0.5
         for seq in (seqs[ahead > 0][:1] if later else seqs[ahead < 0][-1:]).tolist():
             self.go_to_mark(seq)
 
@@ -218,6 +223,7 @@ class Band(QWidget):
         left, right = (scene.x(self.span.clamp(at_s)) for at_s in (min(self.moments), max(self.moments)))
         painter.fillRect(QRectF(QPointF(left, CHAPTERS_HEIGHT + 4), QPointF(right, bottom)), faded(c.accent, 0.06))
         painter.setFont(font(11, bold=True))
+        flags = []
         for place, at_s in enumerate(self.moments):
             if at_s != self.span.clamp(at_s):
                 continue
@@ -226,6 +232,7 @@ class Band(QWidget):
             text = "Now" if at_s == self.life.end_s else text
             width = painter.fontMetrics().horizontalAdvance(text) + 18
             flag = QRectF(min(x - width / 2, self.width() - width - 1), bottom + 3, width, 18)
+            flags.append(flag)
             colour = QColor(c.accent if place == self._held and self.hasFocus() else c.text)
             painter.setPen(QPen(colour, 1.3))
             painter.setBrush(colour)
@@ -234,6 +241,7 @@ class Band(QWidget):
             painter.drawRoundedRect(flag, 9, 9)
             painter.setPen(QColor(c.card))
             painter.drawText(flag, Qt.AlignmentFlag.AlignCenter, text)
+        scene.draw_times(painter, around=flags)
         if self._mark and (point := scene.mark_point(self._mark)) and scene.plot.contains(point):
             painter.setPen(QPen(QColor(c.text), 1.6))
             painter.setBrush(Qt.BrushStyle.NoBrush)

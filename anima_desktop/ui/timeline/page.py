@@ -43,7 +43,7 @@ class TimelinePage(Page):
         self._curves: CurveReader | None = None
         self._on_a_mark = False
         self.band, self.inspector = Band(), Inspector(open_talk)
-        self.search, self.zooms = SearchField("Search milestones", 190), Segments(ZOOMS)
+        self.search, self.zooms = SearchField("Search milestones", 180), Segments(ZOOMS)
         self.compare = Button("Compare", glyph="compare")
         self.compare.setCheckable(True)
         self.compare.setToolTip("Drag two moments, and see how it changed between them")
@@ -81,6 +81,7 @@ class TimelinePage(Page):
     def _connect(self) -> None:
         self.band.span_changed.connect(self._span_changed)
         self.band.scrubbed.connect(self._inspect)
+        self.band.scrubbed.connect(self._turn_to_chapter)
         self.band.mark_chosen.connect(self._explain)
         self.band.pointed_at.connect(self._point_at)
         self.compare.toggled.connect(self.band.compare)
@@ -125,6 +126,7 @@ class TimelinePage(Page):
         )
         with QSignalBlocker(self._scroll):
             self._scroll.setRange(0, int((whole.length_s - span.length_s) / SCROLL_UNIT_S))
+            self._scroll.setEnabled(self._scroll.maximum() > 0)
             self._scroll.setPageStep(int(span.length_s / SCROLL_UNIT_S))
             self._scroll.setSingleStep(self._scroll.pageStep() // 10)
             self._scroll.setValue(int((span.start_s - whole.start_s) / SCROLL_UNIT_S))
@@ -148,6 +150,12 @@ class TimelinePage(Page):
             self.link.read(lambda history: portrait.moment(history, *moments), self.inspector.show_moment)
         else:
             self.link.read(lambda history: portrait.compare(history, *moments), self.inspector.show_comparison)
+
+    def _turn_to_chapter(self) -> None:
+        begun = (entry.key for entry in reversed(self.story.entries) if entry.key.start.timestamp() <= self.band.held_s)
+        if (chapter := next(begun, None)) != self.story.current:
+            self.story.select(chapter)
+            self.story.scrollTo(self.story.currentIndex(), EntryList.ScrollHint.PositionAtTop)
 
     def _explain(self, seq: int) -> None:
         self._on_a_mark = True

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPen, QPolygonF
 
-from anima_desktop.ui.look.colours import MOOD_RAMP, colours, faded, mix, mood_colour
+from anima_desktop.ui.look.colours import colours, faded, mix, mood_colour
 from anima_desktop.ui.look.theme import font
 from anima_desktop.ui.timeline.axis import Span, ticks
 from anima_engine.views.curves import CURVES, Curves, Series
@@ -18,11 +18,13 @@ GUTTER = 104
 CHAPTERS_HEIGHT = 24
 LANE_HEIGHT = 14
 AXIS_HEIGHT = 22
-GAP = 8
+GAP = 10
 MARK_REACH = 7
 MARKS_MERGE_PX = 5
 TRAITS = CURVES[2:]
 TRAIT_POINTS = 160
+TRAIT_SERIES = dict(zip(TRAITS, (0, 1, 2, 3, 5), strict=True))
+MOOD_DETAIL = 0.09
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -41,8 +43,10 @@ class Scene:
         self.plot = QRectF(GUTTER, 0, max(1.0, size.width() - GUTTER), size.height() - AXIS_HEIGHT)
         self._lanes_top = self.plot.bottom() - LANE_HEIGHT * len(shown.lanes)
         room = self._lanes_top - CHAPTERS_HEIGHT - 3 * GAP
-        self._mood = QRectF(GUTTER, CHAPTERS_HEIGHT + GAP, self.plot.width(), room * (0.54 if shown.traits else 1))
+        self._mood = QRectF(GUTTER, CHAPTERS_HEIGHT + GAP, self.plot.width(), room * (0.52 if shown.traits else 1))
         self._traits = QRectF(GUTTER, self._mood.bottom() + GAP, self.plot.width(), room - self._mood.height())
+        most = max(2, int(self.plot.width() / 80))
+        self._ticks = [(round(self.x(at_s)) + 0.5, text) for at_s, text in ticks(span, most)]
         self.marks: NDArray[np.bool_] = np.isin(outline.mark_lane, shown.lanes)
         """Which marks pass the filter."""
         if shown.matches is not None:
@@ -75,7 +79,7 @@ class Scene:
     def draw(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw_names(painter)
-        self._draw_axis(painter)
+        self._draw_grid(painter)
         painter.setClipRect(self.plot)
         self._draw_chapters(painter)
         if self._curves:
@@ -83,6 +87,15 @@ class Scene:
             self._draw_traits(painter, self._curves)
         self._draw_marks(painter)
         painter.setClipping(False)
+
+    def draw_times(self, painter: QPainter, around: list[QRectF]) -> None:
+        """The axis's labels, but for those that something else would partly cover."""
+        painter.setFont(font(11))
+        painter.setPen(QColor(colours().muted))
+        for x, text in self._ticks:
+            room = QRectF(x - 24, self.plot.bottom() + 3, 48, 18)
+            if room.right() < self.plot.right() and not any(map(room.intersects, around)):
+                painter.drawText(room, Qt.AlignmentFlag.AlignCenter, text)
 
     def _xs(self, at_s: Series | NDArray[np.int64]) -> Series:
         return GUTTER + (at_s - self._span.start_s) / self._span.length_s * self.plot.width()
@@ -104,20 +117,14 @@ class Scene:
         pitch = min(LANE_HEIGHT, self._traits.height() / len(TRAITS))
         for place, trait in enumerate(self._shown.traits):
             y = self._traits.center().y() + pitch * (place - (len(self._shown.traits) - 1) / 2)
-            name(trait.capitalize(), y, mix(c.series[TRAITS.index(trait)], c.text, 0.2).name())
+            name(trait.capitalize(), y, mix(c.series[TRAIT_SERIES[trait]], c.text, 0.2).name())
         for lane in self._shown.lanes:
             name(lanes[lane], self._lane_y(lane), c.muted)
 
-    def _draw_axis(self, painter: QPainter) -> None:
-        c = colours()
-        painter.setFont(font(11))
-        for at_s, text in ticks(self._span, max(2, int(self.plot.width() / 80))):
-            x = round(self.x(at_s)) + 0.5
-            painter.setPen(faded(c.line, 0.55))
+    def _draw_grid(self, painter: QPainter) -> None:
+        painter.setPen(faded(colours().line, 0.55))
+        for x, _ in self._ticks:
             painter.drawLine(QLineF(x, self._mood.top(), x, self.plot.bottom() + 3))
-            painter.setPen(QColor(c.muted))
-            if x + 20 < self.plot.right():
-                painter.drawText(QRectF(x - 40, self.plot.bottom() + 4, 80, 18), Qt.AlignmentFlag.AlignCenter, text)
 
     def _draw_chapters(self, painter: QPainter) -> None:
         c, chapters = colours(), self._outline.chapters
@@ -139,27 +146,33 @@ class Scene:
                     painter.drawText(box.adjusted(7, 0, 0, 0), _LEFT, title)
 
     def _draw_mood(self, painter: QPainter, curves: Curves) -> None:
-        c, area, mood = colours(), self._mood, curves.values["mood"]
-        feeling = curves.values.get("feeling", mood)
-        low, high = min(-0.1, mood.min(), feeling.min()) - 0.03, max(0.45, mood.max(), feeling.max()) + 0.03
+        """The scale is widest around the usual mood, so that one strong feeling does not flatten all the rest."""
+        c, area, usual = colours(), self._mood, float(np.median(curves.values["mood"]))
+        mood, feeling = (
+            np.arcsinh((curves.values.get(name, curves.values["mood"]) - usual) / MOOD_DETAIL)
+            for name in ("mood", "feeling")
+        )
+        low, high = min(-1.0, mood.min(), feeling.min()) - 0.15, max(0.8, mood.max(), feeling.max()) + 0.15
+        shares = np.linspace(0, 1, 12)
+        valences = usual + MOOD_DETAIL * np.sinh(low + shares * (high - low))
 
-        def ramp(alpha: float, deepen: float = 0.0) -> QBrush:
+        def ramp(foot_alpha: float, top_alpha: float, deepen: float = 0.0) -> QBrush:
             gradient = QLinearGradient(area.bottomLeft(), area.topLeft())
-            for valence in (low, *(stop for stop, _ in MOOD_RAMP if low < stop < high), high):
+            for share, valence in zip(shares.tolist(), valences.tolist(), strict=True):
                 colour = mix(mood_colour(valence), c.accent, deepen)
-                gradient.setColorAt((valence - low) / (high - low), faded(colour, alpha))
+                gradient.setColorAt(share, faded(colour, foot_alpha + (top_alpha - foot_alpha) * share))
             return QBrush(gradient)
 
         line = self._points(curves.at_s, mood, area, low, high)
-        even_y = area.bottom() + area.height() * low / (high - low)
+        feet = QPointF(line[0].x(), area.bottom()), QPointF(line[-1].x(), area.bottom())
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(ramp(0.4))
+        painter.setBrush(ramp(0.12, 0.85))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # its edge lies under the line
-        painter.drawPolygon(QPolygonF([QPointF(line[0].x(), even_y), *line, QPointF(line[-1].x(), even_y)]))
+        painter.drawPolygon(QPolygonF([feet[0], *line, feet[1]]))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if feeling is not mood:
-            _stroke(painter, self._points(curves.at_s, feeling, area, low, high), QPen(ramp(0.55, 0.15), 1))
-        _stroke(painter, line, QPen(ramp(1.0, 0.3), 2))
+        if "feeling" in curves.values:
+            _stroke(painter, self._points(curves.at_s, feeling, area, low, high), QPen(ramp(0.8, 0.8, 0.1), 1))
+        _stroke(painter, line, QPen(ramp(1.0, 1.0, 0.35), 1.8))
 
     def _draw_traits(self, painter: QPainter, curves: Curves) -> None:
         if not self._shown.traits:
@@ -169,7 +182,7 @@ class Scene:
         middle, reach = (shown.max() + shown.min()) / 2, max(0.06, 0.54 * float(np.ptp(shown)))
         for trait, values in zip(self._shown.traits, shown, strict=True):
             line = self._points(curves.at_s[kept], values, self._traits, middle - reach, middle + reach)
-            _stroke(painter, line, QPen(QColor(colours().series[TRAITS.index(trait)]), 1.5))
+            _stroke(painter, line, QPen(QColor(colours().series[TRAIT_SERIES[trait]]), 1.5))
 
     def _points(self, at_s: Series, values: Series, area: QRectF, low: float, high: float) -> list[QPointF]:
         xs, ys = self._xs(at_s), area.bottom() - (values - low) / (high - low) * area.height()

@@ -14,7 +14,7 @@ from anima_engine.mind import narrative
 from anima_engine.mind.whole import Mind
 from anima_engine.views.timeline import Chapter, chapters
 
-TELLING = ("conversation", "rupture", "voice", "belief", "illusion", "shadow", "change", "commitment", "dream")
+TELLING = ("birth", "conversation", "rupture", "voice", "belief", "illusion", "shadow", "change", "commitment", "dream")
 """The kinds of milestone that a chapter tells of, the most telling first."""
 MOST_TOLD = 3
 
