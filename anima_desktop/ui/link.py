@@ -41,7 +41,7 @@ class Link(QObject):
     def __init__(self, home: Path, clock: Clock | None = None) -> None:
         """Raises AlreadyRunning or AnimaError."""
         super().__init__()
-        self._clock = clock
+        self.clock = clock
         self.latest: notices.StatusChanged | None = None
         self.awake = False
         """It has lived the time for which it was closed."""
@@ -80,7 +80,7 @@ class Link(QObject):
         return self.latest is not None and self.latest.settings.paused_until_s > self.now().timestamp()
 
     def now(self) -> datetime:
-        return self._clock() if self._clock else datetime.now().astimezone()
+        return self.clock() if self.clock else datetime.now().astimezone()
 
     def feeling(self) -> str:
         """Completes a sentence that begins with its name."""

@@ -29,12 +29,10 @@ class Transcript(QScrollArea):
             backdrop.setAutoFillBackground(False)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.at_bottom = True
+        """It stays there as the window is resized, until the user scrolls away."""
         self._placing = False
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
-
-    @property
-    def at_bottom(self) -> bool:
-        return self.verticalScrollBar().value() >= self.verticalScrollBar().maximum() - 4
 
     def fill(self, shown: Mapping[Hashable, Shown], *, to_bottom: bool) -> None:
         """What was in view stays where it was, unless it goes to the bottom."""
@@ -64,7 +62,7 @@ class Transcript(QScrollArea):
             self.reveal(self.bubbles[key])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        top, following = self.verticalScrollBar().value(), self.at_bottom
+        top, following, self._placing = self.verticalScrollBar().value(), self.at_bottom, True
         super().resizeEvent(event)
         self._place(next((b for b in self.bubbles.values() if b.geometry().bottom() >= top), None), to_bottom=following)
 
@@ -76,6 +74,7 @@ class Transcript(QScrollArea):
         y = max(0, self.viewport().height() - total)
         self._placing = True
         self.canvas.resize(self.viewport().width(), y + total)
+        bar.setRange(0, y + total - self.viewport().height())  # Qt would leave that until it is shown
         for bubble in self.bubbles.values():
             bubble.move((self.width() - width) // 2, y)
             bubble.show()
@@ -83,11 +82,15 @@ class Transcript(QScrollArea):
         if to_bottom or anchor:
             bar.setValue(anchor.geometry().bottom() - offset if anchor and not to_bottom else bar.maximum())
         self._placing = False
+        self._note_place()
+
+    def _note_place(self) -> None:
+        self.at_bottom = self.verticalScrollBar().value() >= self.verticalScrollBar().maximum() - 4
         self.moved.emit()
 
     def _scrolled(self, value: int) -> None:
         if not self._placing:
-            self.moved.emit()
+            self._note_place()
             if value < NEAR_END:
                 self.neared_end.emit(False)
             if value > self.verticalScrollBar().maximum() - NEAR_END:

@@ -9,6 +9,7 @@ from anima_desktop.ui.inner.cube import Cube
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look import dates
 from anima_desktop.ui.look.colours import mood_colour
+from anima_desktop.ui.look.entries import Entry, EntryList
 from anima_desktop.ui.look.gauges import Gauges, Reading
 from anima_desktop.ui.look.widgets import Part, Segments, card, column, holding, label, row, scrolling
 from anima_desktop.ui.page import Page
@@ -22,11 +23,12 @@ class InnerPage(Page):
         self._questions, self._dreams, self._wishes = label(), label(), label(role="muted")
         self._cube, self.beliefs = Cube(), BeliefGraph()
         self._chemistry, self._body, self.needs, self._reasons = Gauges(0), Gauges(4), Gauges(2), Gauges(5, 84)
-        self.numbers = Gauges(6)
+        self.numbers = EntryList("Every level")
         self.views, self._stack = Segments(["In words", "The numbers"]), QStackedWidget()
         self._stack.addWidget(scrolling(holding(column(self._cards(), None, margins=(28, 0, 24, 20)))))
-        every = _card("Every level", "Each from 0 to 1, under the name that `anima status` gives it.", self.numbers)
-        self._stack.addWidget(scrolling(holding(column(every, margins=(28, 0, 24, 20)))))
+        legend = label("Every level from 0 to 1, under the name that the command line gives it.", "small")
+        every = card(row(10, legend, gap=0), self.numbers, margins=(10, 16, 6, 8))
+        self._stack.addWidget(holding(column(every, margins=(28, 0, 28, 20))))
         head = row(label("Inner life", "title", wrap=False), None, self.views, margins=(28, 20, 28, 0))
         self.setLayout(column(head, self._stack, gap=12))
         self.views.select(0)
@@ -67,7 +69,7 @@ class InnerPage(Page):
 
     def _fill(self, life: InnerLife) -> None:
         if self._stack.currentIndex():
-            self.numbers.fill([Reading(g.label, g.share, f"{g.share:.2f}    {g.meaning}") for g in life.numbers])
+            self.numbers.fill([Entry(g.label, f"{g.share:.2f}    {g.label}", note=g.meaning) for g in life.numbers])
             return
         self.summary.setText(life.summary)
         ease, drive, alarm = (gauge.share for gauge in life.chemistry)

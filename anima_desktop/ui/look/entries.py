@@ -128,7 +128,13 @@ class EntryList(QListView):
         return next((self.entries[index.row()].key for index in self.selectedIndexes()), None)
 
     def fill(self, entries: Sequence[Entry]) -> None:
-        if entries != self.entries:
+        """Where only the words of the entries have changed, it keeps its place and its selection."""
+        if entries == self.entries:
+            return
+        if [entry.key for entry in entries] == [entry.key for entry in self.entries]:
+            self._model.entries = entries
+            self.scheduleDelayedItemsLayout()
+        else:
             self._model.beginResetModel()
             self._model.entries = entries
             self._model.endResetModel()

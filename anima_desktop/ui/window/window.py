@@ -151,7 +151,10 @@ class Window(QWidget):
         link = self._link
         self.setWindowTitle(f"{link.name} (demo)" if self._demo else link.name)
         self.waiting.setText(f"Anima could not wake: {link.failure}" if link.failure else "")
-        if self.current is self.waiting:
+        welcome_is_over = (
+            self.current is self.pages.get(FIRST_RUN) and link.latest and link.latest.settings.first_run_done
+        )
+        if self.current is self.waiting or welcome_is_over:
             self.go(self._wanted)
 
     def _point_to_message(self) -> None:

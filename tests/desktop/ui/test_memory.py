@@ -1,0 +1,100 @@
+import json
+
+from PySide6.QtCore import QDate, QPoint, Qt
+
+
+def pick(qtbot, entries):
+    qtbot.mouseClick(entries.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(40, 20))
+
+
+def stored(user):
+    return b"".join(file.read_bytes() for file in user.home.iterdir() if file.suffix != ".lock")
+
+
+def test_forgetting_a_message_shows_what_goes_and_leaves_no_trace(user):
+    user.say("Hello there.", "My sister is called Zorblatta.")
+    user.act_on(user.bubbles()[2], "forget")
+    assert "2 messages" in user.dialog().summary.text()
+    assert "fact" in user.dialog().summary.text()
+    user.dialog().reject()
+    user.settle()
+    assert len(user.lines()) == 4
+    user.act_on(user.bubbles()[2], "forget")
+    user.click(user.dialog().confirm)
+    user.wait(lambda: len(user.lines()) == 2)
+    assert "Zorblatta" not in repr(user.go("Memory").facts.list.entries)
+    user.quit()
+    assert b"Zorblatta" not in stored(user)
+
+
+def test_forgetting_by_words_by_dates_and_everything(user, qtbot):
+    user.say("I repotted the fern.")
+    user.skip(days=1)
+    user.say("The quince is in bloom.", "My name is Sam.")
+    page = user.go("Memory")
+
+    def forget(way, prepare=lambda dialog: None):
+        user.click(page.forget_many)
+        dialog = user.dialog()
+        assert not dialog.confirm.isEnabled()
+        user.click(dialog.ways.buttons[way])
+        prepare(dialog)
+        user.wait(dialog.confirm.isEnabled)
+        going = {entry.key.id for entry in dialog.doomed.entries}
+        before = {entry.key.id for entry in page.lines.entries}
+        user.click(dialog.confirm)
+        user.wait(lambda: {entry.key.id for entry in page.lines.entries} == before - going)
+        return [entry.text for entry in page.lines.entries if entry.key.kind == "user"]
+
+    def first_day(dialog):
+        for field in (dialog.first, dialog.last):
+            field.setDate(QDate(2026, 3, 2))
+
+    assert forget(0, lambda dialog: qtbot.keyClicks(dialog.words, "QUINCE")) == [
+        "My name is Sam.",
+        "I repotted the fern.",
+    ]
+    assert forget(1, first_day) == ["My name is Sam."]
+    assert forget(2) == []
+    assert not page.facts.list.entries
+
+
+def test_a_fact_shows_its_source_and_can_be_corrected_pinned_and_forgotten(user, qtbot):
+    user.say("I live in Leeds.")
+    facts = user.go("Memory").facts
+    assert "You said “I live in Leeds" in facts.list.entries[0].note
+    pick(qtbot, facts.list)
+    user.click(facts.edit)
+    user.dialog().setTextValue("You live in York")
+    user.dialog().accept()
+    user.wait(lambda: [entry.text for entry in facts.list.entries] == ["You live in York"])
+    pick(qtbot, facts.list)
+    user.click(facts.pin)
+    user.wait(lambda: facts.pin.accessibleName() == "Unpin")
+    user.click(facts.ages.buttons[1])
+    user.wait(lambda: "Leeds" in facts.list.entries[0].text)
+    user.click(facts.ages.buttons[0])
+    user.settle()
+    pick(qtbot, facts.list)
+    user.click(facts.forget)
+    user.wait(user.dialog().confirm.isEnabled)
+    user.click(user.dialog().confirm)
+    user.wait(lambda: not facts.list.entries)
+
+
+def test_an_import_shows_progress_and_can_be_browsed_and_searched(user, tmp_path):
+    texts = ["My greyhound sleeps all day.", *(f"Note number {number}." for number in range(99))]
+    lines = [{"name": "Sam", "is_user": True, "send_date": "2024-07-12T13:05:00Z", "mes": text} for text in texts]
+    (tmp_path / "chat.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    (tmp_path / "broken.jsonl").write_text(json.dumps(lines[0]) + "\n{broken\n")
+    page = user.go("Memory")
+    page.import_file(str(tmp_path / "broken.jsonl"))
+    user.wait(lambda: "Nothing was imported" in user.reads())
+    shown = []
+    page.progress.valueChanged.connect(shown.append)
+    page.import_file(str(tmp_path / "chat.jsonl"))
+    user.wait(lambda: page.lines.entries and "Imported 100 messages" in user.reads())
+    assert max(shown) > 0
+    user.wait(lambda: page.lines.scrollToBottom() or len(page.lines.entries) == 100)
+    page.search.setText("greyhound")
+    user.wait(lambda: page.lines.entries[0].text == texts[0])
