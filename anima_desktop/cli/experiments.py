@@ -84,8 +84,8 @@ def anomaly(files: Sequence[Path], opening: int | None, budget: float | None, pl
     """Raise alarms on CSV series, with the substrate and its gate.
 
     Each FILE has a row for each moment, oldest first, and a column for each measurement. It learns from the opening:
-    the number after _tr_ in the file's name, or else the first fifth. A column called Label, with 1 on anomalous rows,
-    is used only to score the alarms.
+    the number after _tr_ in the file's name, or else the first fifth (more of a short file). A column called Label,
+    with 1 on anomalous rows, is used only to score the alarms.
     """
     from anima_engine.lab.anomaly import alarm, experiment, scoring
     from anima_engine.lab.anomaly.series import read_series

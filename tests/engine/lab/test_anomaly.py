@@ -71,6 +71,11 @@ def test_one_wild_reading_does_not_blind_it():
     assert any(2500 < found.first_row < 2530 for found in examine(series).alarms)
 
 
+def test_the_shortest_opening_is_enough_to_leave_a_healthy_series_mostly_quiet():
+    series = plant(1500)._replace(opening=reading.SHORTEST_OPENING)
+    assert alarm.open_gate(alarm.watch(series), series.opening).mean() < 0.2
+
+
 def test_the_gate_settles_at_its_budget():
     series = plant(60_000)
     assert alarm.open_gate(alarm.watch(series), 600, budget=0.05)[20_000:].mean() == pytest.approx(0.05, abs=0.01)
@@ -115,7 +120,7 @@ def test_a_compiled_loop_uses_nothing_whose_edit_would_leave_its_cache_stale():
                     assert used in KERNELS or f"\n{load.argval} = {used!r}\n" in source
 
 
-ROWS = [(f"2026-03-01 {row // 60:02}:{row % 60:02}", row / 4 - 3, row % 7 * 1.5, int(row > 90)) for row in range(100)]
+ROWS = [(f"2026-03-01 {row // 60:02}:{row % 60:02}", row / 4 - 3, row % 7 * 1.5, int(row > 390)) for row in range(400)]
 CLEAN = "time,flow,heat,Label\n" + "".join(",".join(map(str, row)) + "\n" for row in ROWS)
 
 
@@ -144,27 +149,27 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text):
     series = read(tmp_path, text)
     assert series.columns == ("flow", "heat")
     assert series.values.tolist() == [[flow, heat] for _, flow, heat, _ in ROWS]
-    assert series.labels.tolist() == [row > 90 for row in range(100)]
+    assert series.labels.tolist() == [row > 390 for row in range(400)]
     assert series.times[61] == "2026-03-01 01:01"
 
 
 def test_it_reads_packed_files_and_takes_the_opening_from_the_name(tmp_path):
-    assert read(tmp_path, gzip.compress(CLEAN.encode()), "1_tr_70_1st_91.csv.gz").opening == 70
+    assert read(tmp_path, gzip.compress(CLEAN.encode()), "1_tr_370_1st_391.csv.gz").opening == 370
 
 
 @pytest.mark.parametrize("header", ["", "0,1\n", "a,b\n"])
 def test_a_header_and_labels_are_optional(tmp_path, header):
     series = read(tmp_path, header + "".join(f"{row % 3},{row % 5}\n" for row in range(1000)))
-    assert (series.values.shape, series.labels, series.opening) == ((1000, 2), None, 200)
+    assert (series.values.shape, series.labels, series.opening) == ((1000, 2), None, 500)
 
 
 @pytest.mark.parametrize("number", ["1,234.5", "1.234,5", "1\xa0234,5", "1'234.5", "1,2345E3"])
 def test_digits_may_be_grouped(tmp_path, number):
-    assert read(tmp_path, "a;b\n" + f"{number};7\n" * 100).values[0].tolist() == [1234.5, 7]
+    assert read(tmp_path, "a;b\n" + f"{number};7\n" * 400).values[0].tolist() == [1234.5, 7]
 
 
 def test_a_gap_repeats_the_last_reading_and_a_row_counter_is_not_a_measurement(tmp_path):
-    series = read(tmp_path, "index,x\n" + "".join(f"{row},{['', 2, 'N/A', 5][row % 4]}\n" for row in range(100)))
+    series = read(tmp_path, "index,x\n" + "".join(f"{row},{['', 2, 'N/A', 5][row % 4]}\n" for row in range(400)))
     assert series.values[:5].tolist() == [[2], [2], [2], [5], [5]]
 
 
@@ -179,7 +184,7 @@ def test_a_gap_repeats_the_last_reading_and_a_row_counter_is_not_a_measurement(t
         (CLEAN.replace(",1\n", ",2\n"), "only 0 and 1"),
         (CLEAN.replace(",0\n", ",1\n", 1), "opens with 0 rows"),
         (CLEAN[: CLEAN.index("2026-03-01 00:20")], "it has 20 rows"),
-        ("a;b\n" + "1,234;7\n" * 100, "line 2 has '1,234'"),
+        ("a;b\n" + "1,234;7\n" * 400, "line 2 has '1,234'"),
         ("\n".join([CLEAN.splitlines()[0], *CLEAN.splitlines()[:0:-1]]), "newest row comes first"),
         ("1," * reading.MOST_COLUMNS + "1\n", "the limit is"),
     ],
@@ -191,8 +196,8 @@ def test_a_bad_file_gets_its_cause(tmp_path, text, cause):
 
 
 def test_it_refuses_to_learn_from_labelled_anomalies(tmp_path):
-    with pytest.raises(AnimaError, match="row 92 is labelled"):
-        read(tmp_path, CLEAN, opening=95)
+    with pytest.raises(AnimaError, match="row 392 is labelled"):
+        read(tmp_path, CLEAN, opening=395)
 
 
 @needs_scorer

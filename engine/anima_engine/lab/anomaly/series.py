@@ -16,7 +16,9 @@ from numpy.typing import NDArray
 from anima_engine.errors import AnimaError
 from anima_engine.log.layout import Values
 
-SHORTEST_OPENING = 50
+SHORTEST_OPENING = 300
+"""From fewer rows the forecaster learns the noise, and much of a healthy series alarms."""
+AMPLE_OPENING = 500
 OPENING_SHARE = 0.2
 MOST_COLUMNS = 500
 MOST_CELLS = 10_000_000
@@ -52,7 +54,7 @@ class Series(NamedTuple):
 
 
 def read_series(path: Path, opening: int | None = None) -> Series:
-    """Without `opening`, it is the number after `_tr_` in the name, or else the first fifth up to any labelled row."""
+    """Without `opening`, it is the number after `_tr_` in the name, or else a first part with no labelled row."""
     try:
         with (gzip.open if path.suffix.lower() == ".gz" else open)(
             path, "rt", encoding="utf-8-sig", errors="replace", newline=""
@@ -98,7 +100,7 @@ def _headed(rows: list[list[str]], places: list[int]) -> tuple[list[str], list[l
     if first == len(rows):
         raise AnimaError("it holds no rows of numbers")
     if len(header) < width - 1:
-        header = [f"column {place + 1}" for place in range(width)]
+        header = [str(place + 1) for place in range(width)]
     for row, place in zip(rows[first:], places[first:], strict=True):
         if len(row) < width or any(row[width:]):
             raise AnimaError(f"line {place} has {len(row)} cells, and the other rows have {width}")
@@ -196,7 +198,8 @@ def _opening(name: str, rows: int, labels: NDArray[np.bool_] | None, given: int 
     clean = int(labels.argmax()) if labels is not None and labels.any() else rows
     if given is None and (named := _OPENING_IN_NAME.search(name)):
         given = int(named[1])
-    opening = min(clean, max(SHORTEST_OPENING, int(OPENING_SHARE * rows))) if given is None else given
+    usual = max(SHORTEST_OPENING, min(AMPLE_OPENING, rows // 2), int(OPENING_SHARE * rows))
+    opening = min(clean, usual) if given is None else given
     if rows <= max(opening, SHORTEST_OPENING):
         raise AnimaError(f"it has {rows} rows, and needs more than the {max(opening, SHORTEST_OPENING)} to learn from")
     if opening > clean:
