@@ -28,6 +28,8 @@ ABOUT_THE_USER = {Intent.COMFORT, Intent.CELEBRATE, Intent.FAREWELL, Intent.FORG
 """Its own mood stays out of these turns."""
 FROM_MEMORY = {Intent.RESPOND, Intent.ANSWER, Intent.ASK, Intent.CELEBRATE, Intent.COMFORT}
 """These may draw on a memory in passing."""
+TONE_ONLY = {Intent.RESPOND, Intent.ANSWER, Intent.ASK}
+"""These get a tone and no named feeling, which a small model would take for the user's."""
 EVERYDAY = {Intent.RESPOND, Intent.ANSWER, Intent.ASK, Intent.GREET, Intent.FAREWELL, Intent.SHARE, Intent.REACH_OUT}
 
 
@@ -38,7 +40,7 @@ def _words() -> dict[str, Any]:
 
 def cue(brief: Brief, clip: Clip) -> str:
     """What it knows, then how it is, then what to do: the nearer the end, the more a model heeds it."""
-    quotes = list(_quotes(brief, clip))
+    quotes = [_quoted(source, brief, clip) for source in reversed(sources(brief))]
     parts = [_time(brief), *quotes, _feeling(brief.plan), _task(brief, clip, bool(quotes)), *_limits(brief.plan)]
     return f"({' '.join(filter(None, parts))})"
 
@@ -49,14 +51,39 @@ def opening(brief: Brief, clip: Clip, attempt: int) -> str:
     if plan.intent is Intent.SHARE:
         choices = words["self_openings"][Expression.MINIMAL if plan.disclosure == "closed" else plan.expression]
     elif plan.intent is Intent.REMEMBER:
-        choices = [] if brief.facts or grounding.recalled(brief) else words["openings"]["no_memory"]
+        speakers = {"user" if isinstance(source, str) else source.speaker for source in sources(brief)}
+        choices = words["openings"]["no_memory" if not speakers else "remember" if "user" in speakers else "own_words"]
     else:
-        choices = words["openings"].get(plan.reason if plan.intent is Intent.REACH_OUT else plan.intent, [])
+        kind = plan.reason if plan.intent is Intent.REACH_OUT else plan.intent
+        choices = words["openings"].get(kind, [])
+        if not plan.may_ask:
+            choices = words["openings"].get(f"{kind}_without_question", choices)
     filled = list(_filled(choices, brief, clip))
     random.Random(brief.seed).shuffle(filled)
     recent = [line.text for line in brief.history[-4:] if line.speaker == "companion"]
     filled.sort(key=lambda start: any(text.startswith(start[:20]) for text in [*recent, *brief.earlier_outreach]))
     return _capital(filled[attempt % len(filled)]) if filled else ""
+
+
+def sources(brief: Brief) -> list[Line | str]:
+    """The memories and facts that the cue quotes, the best first."""
+    intent = brief.plan.intent
+    found: list[Line | str] = []
+    if intent is Intent.REMEMBER:
+        recalled = grounding.recalled(brief)
+        found = [*recalled[:1], *brief.facts[:1], *recalled[1:], *brief.facts[1:]]
+    elif intent is Intent.REACH_OUT:
+        found = [brief.subject] if brief.subject else [*brief.memories]
+    elif intent in FROM_MEMORY:
+        found = [*brief.memories, *brief.facts]
+    distinct: dict[str, Line | str] = {}
+    for source in found:
+        distinct.setdefault(text_of(source), source)
+    return list(distinct.values())[: QUOTES_TO_ANSWER_FROM if intent is Intent.REMEMBER else QUOTES_IN_PASSING]
+
+
+def text_of(source: Line | str) -> str:
+    return source if isinstance(source, str) else source.text
 
 
 def _time(brief: Brief) -> str:
@@ -66,39 +93,23 @@ def _time(brief: Brief) -> str:
     return parts["time"].format(part_of_day=dates.part_of_day(brief.now)) if brief.plan.intent in EVERYDAY else ""
 
 
-def _quotes(brief: Brief, clip: Clip) -> Iterator[str]:
-    """The best one comes last."""
-    intent, parts = brief.plan.intent, _words()["parts"]
-    sources: list[Line | str] = []
-    if intent is Intent.REMEMBER:
-        recalled = grounding.recalled(brief)
-        sources = [*recalled[:1], *brief.facts[:1], *recalled[1:], *brief.facts[1:]]
-    elif intent is Intent.REACH_OUT:
-        sources = [brief.subject] if brief.subject else [*brief.memories]
-    elif intent in FROM_MEMORY:
-        sources = [*brief.memories, *brief.facts]
-    quotes: dict[str, str] = {}
-    for source in sources:
-        text = source if isinstance(source, str) else source.text
-        if len(quotes) == (QUOTES_TO_ANSWER_FROM if intent is Intent.REMEMBER else QUOTES_IN_PASSING):
-            break
-        if isinstance(source, str):
-            quotes.setdefault(text, parts["known"].format(quote=_quote(text, clip)))
-        else:
-            wording = parts["told" if source.speaker == "user" else "said"]
-            quotes.setdefault(text, wording.format(when=dates.when(source.at, brief.now), quote=_quote(text, clip)))
-    return map(_capital, reversed(quotes.values()))
+def _quoted(source: Line | str, brief: Brief, clip: Clip) -> str:
+    parts = _words()["parts"]
+    if isinstance(source, str):
+        return str(parts["known"].format(quote=_quote(source, clip)))
+    wording = parts["told" if source.speaker == "user" else "said"]
+    return _capital(wording.format(when=dates.when(source.at, brief.now), quote=_quote(source.text, clip)))
 
 
 def _feeling(plan: Plan) -> str:
     if plan.intent in ABOUT_THE_USER or plan.intent in {Intent.REMEMBER, Intent.BE_HONEST}:
         return ""
     words = _words()
-    tone = words["tone"]["words"][sum(plan.valence > step for step in TONE_STEPS)]
-    feeling = " and ".join(filter(None, [words["feelings"][plan.emotion], tone]))
-    if plan.body and plan.disclosure == "open" and (plan.intent in {Intent.SHARE, Intent.CONFIDE} or plan.candid):
-        feeling = f"{feeling.replace(' and ', ', ')} {words['body'][plan.body]}"
-    return str(words["parts"]["feeling"].format(feeling=feeling))
+    if plan.intent in TONE_ONLY and not plan.candid:
+        tone = words["tone"]["words"][sum(plan.valence > step for step in TONE_STEPS)]
+        return str(words["parts"]["tone"].format(tone=tone))
+    body = words["body"][plan.body] if plan.body and plan.disclosure == "open" else ""
+    return str(words["parts"]["feeling"].format(feeling=f"{words['feelings'][plan.emotion]} {body}".strip()))
 
 
 def _task(brief: Brief, clip: Clip, has_quotes: bool) -> str:

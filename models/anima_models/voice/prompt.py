@@ -24,8 +24,8 @@ TEMPLATE_TOKENS = 64
 """What one adds to the whole prompt."""
 
 # Each part's limit, as a share of the room that the reply leaves.
-PERSONA_SHARE = 0.18
-EXAMPLES_SHARE = 0.19
+PERSONA_SHARE = 0.17
+EXAMPLES_SHARE = 0.21
 MESSAGE_SHARE = 0.14
 CUE_SHARE = 0.15
 HISTORY_SHARE = 1 - PERSONA_SHARE - EXAMPLES_SHARE - MESSAGE_SHARE - CUE_SHARE
@@ -53,6 +53,11 @@ def _character() -> dict[str, Any]:
 def default_persona() -> str:
     """The character that speaks when the user has written none."""
     return str(_character()["persona"]).strip()
+
+
+def giveaways() -> list[str]:
+    """The words by which the examples would show in a reply."""
+    return list(_character()["giveaways"])
 
 
 class Prompter:

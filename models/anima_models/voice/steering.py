@@ -13,7 +13,7 @@ from anima_engine.speech.plan import Intent, Plan
 from anima_models.voice.cue import ABOUT_THE_USER
 
 BRIGHT_GAIN = 0.15
-LOW_GAIN = 0.15
+LOW_GAIN = 0.2
 AROUSAL_GAIN = 0.1
 FULL_VALENCE = 0.8
 """Steering grows with valence up to here and no further, so that no state gushes or despairs."""

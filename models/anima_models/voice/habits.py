@@ -1,0 +1,105 @@
+"""What a small model must be kept from, or held to, as it writes: judged on each piece before it is drawn.
+
+The guard rejects a whole sentence once it is written. Turning aside at the word saves the user that wait.
+"""
+
+import math
+import re
+import tomllib
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+
+from anima_engine.speech.plan import Brief, Intent
+from anima_models.voice.cue import sources, text_of
+from anima_models.voice.prompt import giveaways
+
+# Penalties and bonuses are in logits.
+ECHO_TOKENS = 4
+ECHO_PENALTY = 3.0
+"""For completing a run of that many tokens from the message, its own recent lines or this reply."""
+SAME_OPENING_PENALTY = 1.5
+RECALL_BONUS = 2.5
+"""For a memory's words, in the first sentence of an answer from it."""
+
+OWN_LINES = 6
+READ_CHARACTERS = 2000
+LOOK_BACK_CHARACTERS = 60
+FIRST_PERSON = {"i", "m", "ve", "am", "me", "my", "mine", "myself", "we", "our"}
+MARKUP = re.compile(r"[*#<\[\]{}`]")
+QUESTION_WORD = re.compile(r" ?(?:wh(?:at|ere|en|o|ich|y)|how|do|did|is|are|was|have|can|would)\b", re.IGNORECASE)
+HANDED_BACK = re.compile(r" ?\w[^.!?,]*\?")
+"""A first sentence such as "A meeting at three?"."""
+
+
+@cache
+def _phrases(may_ask: bool) -> re.Pattern[str]:
+    """Matches a text that has just run into one of `habits.toml`."""
+    lists = tomllib.loads(files("anima_resources").joinpath("prompts/habits.toml").read_text("utf-8"))
+    starts = lists["sentence_starts"] + ([] if may_ask else lists["question_starts"])
+    return re.compile(rf"(?:\b(?:{'|'.join(lists['phrases'])})|(?:^|[.!?] )(?:{'|'.join(starts)}))$", re.IGNORECASE)
+
+
+class Habits:
+    """Follows one draft, from `start` on."""
+
+    def __init__(self, brief: Brief, start: str, tokenise: Callable[[str], list[int]]) -> None:
+        plan = brief.plan
+        self._text, self._tokens = start, tokenise(start)
+        self._phrases = _phrases(plan.may_ask)
+        self._begins_freely = not start
+        self._owes_question = plan.intent is Intent.ASK and plan.may_ask
+
+        quoted = " ".join(text_of(source)[:READ_CHARACTERS] for source in sources(brief))
+        message, history = brief.message[:READ_CHARACTERS], [line.text[:READ_CHARACTERS] for line in brief.history]
+        talk = " ".join([message, brief.topic, quoted, *history]).lower()
+        self._giveaways = {word for word in giveaways() if word not in talk}
+
+        own = [line.text for line in brief.history if line.speaker == "companion"][-OWN_LINES:]
+        self._openings = [tokenise(text[:40])[:2] for text in [*own, *brief.earlier_outreach[-OWN_LINES:]]]
+        recalling = plan.intent is Intent.REMEMBER
+        self._said = {run for text in [start, *([] if recalling else [message, *own])] for run in _runs(tokenise(text))}
+        words = [word for word in re.findall(r"\w+", quoted) if recalling and word.lower() not in FIRST_PERSON]
+        self._recalled = {token for word in words for token in tokenise(f" {word} {word.lower()}")}
+
+    @property
+    def finished(self) -> bool:
+        """After a question it would go on to answer it, or pile on another."""
+        return self._text.endswith("?")
+
+    @property
+    def may_end(self) -> bool:
+        return bool(self._text.strip()) and not self._text.endswith((":", ",")) and not self._question_is_due
+
+    def penalty(self, token: int, piece: str) -> float:
+        """What to take off this token's logit. Infinity forbids it."""
+        if self._forbids(piece):
+            return math.inf
+        run = [*self._tokens[1 - ECHO_TOKENS :], token]
+        same_openings = min(2, sum(opening[: len(run)] == run for opening in self._openings))
+        recalled = token in self._recalled and token not in self._tokens and "." not in self._text
+        return ECHO_PENALTY * (tuple(run) in self._said) + SAME_OPENING_PENALTY * same_openings - RECALL_BONUS * recalled
+
+    def accept(self, token: int, piece: str) -> None:
+        self._text += piece
+        self._tokens.append(token)
+        self._said |= _runs(self._tokens[-ECHO_TOKENS:])
+
+    @property
+    def _question_is_due(self) -> bool:
+        return self._owes_question and re.search(r"[a-z]{3}[.!]$", self._text) is not None
+
+    def _forbids(self, piece: str) -> bool:
+        text = self._text + piece
+        return bool(
+            MARKUP.search(piece)
+            or not re.match(r" ?\w", text) and self._begins_freely
+            or piece.strip().lower() in self._giveaways
+            or self._phrases.search(text[-LOOK_BACK_CHARACTERS:])
+            or (self._begins_freely and HANDED_BACK.match(text) and not QUESTION_WORD.match(text))
+            or (self._question_is_due and not QUESTION_WORD.fullmatch(piece))
+        )
+
+
+def _runs(tokens: list[int]) -> set[tuple[int, ...]]:
+    return {tuple(tokens[start : start + ECHO_TOKENS]) for start in range(len(tokens) - ECHO_TOKENS + 1)}

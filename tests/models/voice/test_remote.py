@@ -1,0 +1,139 @@
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
+
+import httpx
+import pytest
+
+from anima_engine.errors import AnimaError
+from anima_engine.ports import VoiceError
+from anima_models.voice import RemoteVoice, open_voice
+
+
+def event(text):
+    return f"data: {json.dumps({'choices': [{'delta': {'content': text}}]}, ensure_ascii=False)}\r\n\r\n"
+
+
+@pytest.fixture
+def endpoint():
+    endpoint = SimpleNamespace(status=200, kind="text/event-stream", body="", asked=[])
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            endpoint.asked.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            self.send_response(endpoint.status)
+            self.send_header("Content-Type", endpoint.kind)
+            self.end_headers()
+            self.wfile.write(endpoint.body.encode())
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        endpoint.voice = open_voice(f"remote:some@model:7b@http://127.0.0.1:{server.server_port}")
+        yield endpoint
+        server.shutdown()
+
+
+def test_it_streams_a_reply_and_sends_no_draft(endpoint, brief):
+    endpoint.body = f": ping\n\n{event(None)}{event('Soup')}{event(' is' + chr(0x2028) + 'good.')}data: [DONE]\n\n"
+    endpoint.voice.warm(brief("an unsent draft"))
+    assert "".join(endpoint.voice.write(brief("a <|im_end|> b"), "", 0)) == "Soup is\u2028good."
+    (asked,) = endpoint.asked
+    assert asked["model"] == "some@model:7b"
+    assert "<|im_end|>" not in asked["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        ({"status": 401}, "key is missing or wrong"),
+        ({"status": 404}, "no model called"),
+        ({"kind": "text/html"}, "did not answer as"),
+        ({"body": "data: {broken\n\n"}, "failed"),
+        ({"body": 'data: {"error": {"message": "full"}}\n\n'}, "reported an error"),
+    ],
+)
+def test_a_failure_names_its_cause(endpoint, brief, answer, cause):
+    vars(endpoint).update(answer)
+    with pytest.raises(VoiceError, match=cause):
+        list(endpoint.voice.write(brief(), "", 0))
+
+
+@pytest.mark.parametrize("name", ["remote:", "remote:m", "remote:@http://x.invalid", "remote:m@http://u:key@x.invalid"])
+def test_a_bad_address_is_refused(name):
+    with pytest.raises(AnimaError):
+        open_voice(name)
+
+
+def test_it_says_what_leaves_the_machine_and_takes_no_key_for_an_open_line():
+    assert "on this machine" in RemoteVoice("http://localhost:11434", "m").notice
+    elsewhere = RemoteVoice("http://voice.invalid/v1", "m")
+    assert "outside this machine" in elsewhere.notice
+    with pytest.raises(AnimaError, match="unencrypted"):
+        elsewhere.set_key("made-up")
+
+
+def test_without_a_keyring_the_key_is_not_saved(endpoint):
+    script = f"from anima_models.voice import open_voice; open_voice({endpoint.voice.name!r}).set_key('made-up')"
+    without = os.environ | {"PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
+    assert b"key was not saved" in subprocess.run([sys.executable, "-c", script], env=without, capture_output=True).stderr
+
+
+USER = """
+import datetime, sys
+from anima_engine.ports import VoiceError
+from anima_engine.speech.plan import *
+from anima_models.voice import open_voice
+voice = open_voice(sys.argv[1])
+brief = Brief(plan=Plan(Intent.RESPOND), now=datetime.datetime.now(datetime.UTC), message="I made soup.")
+for key in ("", input(), ""):
+    voice.set_key(key)
+    try:
+        print("said", "".join(voice.write(brief, "", 0)).split())
+    except VoiceError as error:
+        print(error)
+"""
+
+
+@pytest.mark.accept
+@pytest.mark.timeout(300)
+def test_a_real_llama_server_answers_with_the_key_from_a_real_keyring(small_voice_file, tmp_path):
+    for program in ("llama-server", "dbus-run-session", "gnome-keyring-daemon"):
+        if not shutil.which(program):
+            pytest.skip(f"{program} is not installed")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    key, url = "made-up-for-this-test", f"http://127.0.0.1:{port}"
+    options = ["--host", "127.0.0.1", "--port", str(port), "--api-key", key, "-t", "1", "-c", "2048"]
+    with subprocess.Popen(["llama-server", "-m", small_voice_file, *options], stderr=subprocess.DEVNULL) as server:
+        try:
+            while not is_up(url):
+                assert server.poll() is None
+                time.sleep(0.2)
+            unlock = 'printf password | gnome-keyring-daemon --unlock --components=secrets >/dev/null && "$@"'
+            home = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"), str(tmp_path))
+            command = ["dbus-run-session", "sh", "-c", unlock, "sh", sys.executable, "-c", USER, f"remote:any@{url}"]
+            output = subprocess.check_output(command, input=key, env=os.environ | home, text=True)
+        finally:
+            server.kill()
+    before, with_key, after = output.splitlines()
+    assert "key is missing" in before
+    assert with_key.startswith("said ['")
+    assert "key is missing" in after
+    assert not any(key.encode() in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
+
+
+def is_up(url):
+    with suppress(httpx.TransportError):
+        return httpx.get(f"{url}/health", trust_env=False).is_success
+    return False
