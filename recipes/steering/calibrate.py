@@ -48,7 +48,9 @@ def main() -> None:
         llama_cpp.llama_set_embeddings_layer_inp(model.context, layer + 1, True)
     axes = {}
     for axis, pairs in tomllib.loads(Path(__file__).with_name("pairs.toml").read_text("utf-8")).items():
-        states = np.array([[reply_state(model, template, layers, said, reply) for reply in two] for said, *two in pairs])
+        states = np.array(
+            [[reply_state(model, template, layers, said, reply) for reply in two] for said, *two in pairs]
+        )
         axes[axis] = (states[:, 0] - states[:, 1]).mean(axis=0)
     valence, arousal = axes["valence"], axes["arousal"]
     arousal -= valence * ((arousal * valence).sum(axis=1) / (valence**2).sum(axis=1))[:, None]

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 
-from anima_engine.speech.plan import Brief, Intent
+from anima_engine.speech.plan import Brief, Intent, Reason
 from anima_models.voice.cue import sources, text_of
 from anima_models.voice.prompt import giveaways
 
@@ -27,6 +27,7 @@ READ_CHARACTERS = 2000
 LOOK_BACK_CHARACTERS = 60
 FIRST_PERSON = {"i", "m", "ve", "am", "me", "my", "mine", "myself", "we", "our"}
 MARKUP = re.compile(r"[*#<\[\]{}`]")
+FULL_STOP = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<![\dA-Z.])[.!]$")
 QUESTION_WORD = re.compile(r" ?(?:wh(?:at|ere|en|o|ich|y)|how|do|did|is|are|was|have|can|would)\b", re.IGNORECASE)
 HANDED_BACK = re.compile(r" ?\w[^.!?,]*\?")
 """A first sentence such as "A meeting at three?"."""
@@ -49,6 +50,8 @@ class Habits:
         self._phrases = _phrases(plan.may_ask)
         self._begins_freely = not start
         self._owes_question = plan.intent is Intent.ASK and plan.may_ask
+        # Given a second sentence about a quoted remark, it mixes up who said it.
+        self._one_sentence = plan.intent is Intent.CONFIDE or plan.reason is Reason.DOUBT
 
         quoted = " ".join(text_of(source)[:READ_CHARACTERS] for source in sources(brief))
         message, history = brief.message[:READ_CHARACTERS], [line.text[:READ_CHARACTERS] for line in brief.history]
@@ -65,7 +68,7 @@ class Habits:
     @property
     def finished(self) -> bool:
         """After a question it would go on to answer it, or pile on another."""
-        return self._text.endswith("?")
+        return self._text.endswith("?") or (self._one_sentence and self._at_full_stop)
 
     @property
     def may_end(self) -> bool:
@@ -78,7 +81,9 @@ class Habits:
         run = [*self._tokens[1 - ECHO_TOKENS :], token]
         same_openings = min(2, sum(opening[: len(run)] == run for opening in self._openings))
         recalled = token in self._recalled and token not in self._tokens and "." not in self._text
-        return ECHO_PENALTY * (tuple(run) in self._said) + SAME_OPENING_PENALTY * same_openings - RECALL_BONUS * recalled
+        return (
+            ECHO_PENALTY * (tuple(run) in self._said) + SAME_OPENING_PENALTY * same_openings - RECALL_BONUS * recalled
+        )
 
     def accept(self, token: int, piece: str) -> None:
         self._text += piece
@@ -87,13 +92,18 @@ class Habits:
 
     @property
     def _question_is_due(self) -> bool:
-        return self._owes_question and re.search(r"[a-z]{3}[.!]$", self._text) is not None
+        return self._owes_question and self._at_full_stop
+
+    @property
+    def _at_full_stop(self) -> bool:
+        return FULL_STOP.search(self._text) is not None
 
     def _forbids(self, piece: str) -> bool:
         text = self._text + piece
         return bool(
             MARKUP.search(piece)
-            or not re.match(r" ?\w", text) and self._begins_freely
+            or not re.match(r" ?\w", text)
+            and self._begins_freely
             or piece.strip().lower() in self._giveaways
             or self._phrases.search(text[-LOOK_BACK_CHARACTERS:])
             or (self._begins_freely and HANDED_BACK.match(text) and not QUESTION_WORD.match(text))

@@ -33,7 +33,13 @@ def flat(messages):
 def test_any_conversation_alternates_and_leaves_room_for_the_reply(brief, line, said, text, intent, context):
     history = tuple(line(number, *each) for number, each in enumerate(said))
     filled = brief(
-        text, intent, history=history, memories=history[:3], facts=(text,), topic=text, profile=Profile(text, text, text)
+        text,
+        intent,
+        history=history,
+        memories=history[:3],
+        facts=(text,),
+        topic=text,
+        profile=Profile(text, text, text),
     )
     messages = Prompter(measure, context).messages(filled)
     assert [message.role for message in messages] == ["system", *["user", "assistant"] * (len(messages) // 2)][:-1]

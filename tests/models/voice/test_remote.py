@@ -86,13 +86,15 @@ def test_it_says_what_leaves_the_machine_and_takes_no_key_for_an_open_line():
 def test_without_a_keyring_the_key_is_not_saved(endpoint):
     script = f"from anima_models.voice import open_voice; open_voice({endpoint.voice.name!r}).set_key('made-up')"
     without = os.environ | {"PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
-    assert b"key was not saved" in subprocess.run([sys.executable, "-c", script], env=without, capture_output=True).stderr
+    assert (
+        b"key was not saved" in subprocess.run([sys.executable, "-c", script], env=without, capture_output=True).stderr
+    )
 
 
 USER = """
 import datetime, sys
 from anima_engine.ports import VoiceError
-from anima_engine.speech.plan import *
+from anima_engine.speech.plan import Brief, Intent, Plan
 from anima_models.voice import open_voice
 voice = open_voice(sys.argv[1])
 brief = Brief(plan=Plan(Intent.RESPOND), now=datetime.datetime.now(datetime.UTC), message="I made soup.")

@@ -1,0 +1,119 @@
+"""What the voice says: how far mood reaches its words, lever by lever, and whether it keeps to its memories.
+
+    python benchmarks/voice_replies.py mood|memory|manner [--voice V] [--lever-prompts N]
+
+Every reply is printed as it passed the guard, to be read. `mood` needs the `train` extra for its judge.
+"""
+
+import argparse
+import tomllib
+from collections.abc import Iterator
+from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+
+from anima_engine.speech.plan import Brief, Expression, Intent, Line, Plan, Profile
+from anima_engine.speech.speak import speak
+from anima_models import hub
+from anima_models.voice import cue
+from anima_models.voice.prompt import CONTEXT_TOKENS
+from anima_models.voice.writer import Writer
+
+JUDGE = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+LEVELS = (-0.8, -0.4, 0.0, 0.4, 0.8)
+NOW = datetime(2027, 3, 4, 15, 10, tzinfo=UTC)
+PROMPTS = tomllib.loads(Path(__file__).with_name("voice_prompts.toml").read_text("utf-8"))
+
+
+class InProcessVoice(Writer):
+    """The voice process's own writer, brought here so that its levers can be taken away."""
+
+    name = "model"
+
+    def say(self, label: str, message: str, plan: Plan, seed: int, **fields: Any) -> tuple[str, bool]:
+        """The reply, and whether the model gave it."""
+        brief = Brief(plan=plan, now=NOW, seed=seed, message=message, profile=Profile(user_name="Sam"), **fields)
+        said = speak(brief, self)
+        print(f"{label} | {message} | {said.text}{'' if said.voice == self.name else ' (plain voice)'}", flush=True)
+        return said.text, said.voice == self.name
+
+
+def mood(voice: InProcessVoice, lever_prompts: int) -> None:
+    numbers = patch.object(cue, "_feeling", lambda plan: f"Your valence is {plan.valence}, arousal {plan.arousal}.")
+    no_words, no_vectors = patch.object(cue, "_feeling", lambda plan: ""), patch.object(voice, "steering", None)
+    levers = {"both": [], "numbers": [numbers, no_vectors], "words": [no_vectors], "vectors": [no_words]}
+    replies = {}
+    for lever, patches in levers.items():
+        with ExitStack() as stack:
+            for each in patches:
+                stack.enter_context(each)
+            replies[lever] = list(_crossed(voice, lever, PROMPTS["neutral"][: lever_prompts if patches else None]))
+    scores = {lever: _judged(texts).reshape(-1, len(LEVELS)) for lever, texts in replies.items()}
+    print(f"\n{'lever':8} replies     r  mean logit at {LEVELS}    (target: r >= .75, rising at every level)")
+    for lever, table in [*scores.items(), ("both", scores["both"][:lever_prompts])]:
+        r = np.corrcoef(table.ravel(), np.tile(LEVELS, len(table)))[0, 1]
+        print(f"{lever:8} {table.size:7} {r:5.2f}  {table.mean(axis=0).round(1).tolist()}")
+
+
+def _crossed(voice: InProcessVoice, lever: str, messages: list[str]) -> Iterator[str]:
+    for number, message in enumerate(messages):
+        for step, valence in enumerate(LEVELS):
+            plan = Plan(Intent.ANSWER if "?" in message else Intent.RESPOND, valence=valence)
+            yield voice.say(f"{lever} {valence:+}", message, plan, number * len(LEVELS) + step)[0]
+
+
+def _judged(texts: list[str]) -> np.ndarray:
+    from transformers import pipeline
+
+    judge = pipeline("text-classification", JUDGE, top_k=None, function_to_apply="none")
+    logits = [{each["label"]: each["score"] for each in scores} for scores in judge(texts)]
+    return np.array([each["POSITIVE"] - each["NEGATIVE"] for each in logits])
+
+
+def memory(voice: InProcessVoice) -> None:
+    def lines(*texts: str) -> tuple[Line, ...]:
+        return tuple(Line(n, "user", text, NOW - timedelta(days=3 + 5 * n)) for n, text in enumerate(texts))
+
+    plan, cases, answered, by_model = Plan(Intent.REMEMBER), PROMPTS["remembered"], 0, 0
+    for seed, (question, told, answer) in enumerate(cases):
+        text, modelled = voice.say(
+            "known", question, plan, seed, memories=lines(told, PROMPTS["distractors"][seed % 2])
+        )
+        answered += answer in text.lower()
+        by_model += answer in text.lower() and modelled
+    for seed, (question, _, _) in enumerate(cases[::2]):
+        voice.say("unknown", question, plan, seed, memories=lines(PROMPTS["distractors"][seed % 2]))
+    print(f"\nAnswered from memory: {answered} of {len(cases)}, {by_model} of them by the model (target: 85%).")
+    print("Read the `unknown` replies for inventions (target: under 5%).")
+
+
+def manner(voice: InProcessVoice) -> None:
+    for seed, (message, valence) in enumerate(zip(PROMPTS["distressed"], LEVELS, strict=True)):
+        voice.say(f"comfort {valence:+}", message, Plan(Intent.COMFORT, valence=valence), seed)
+    states: list[Any] = [("content", 0.4), ("wistful", -0.3), ("interest", 0.1)]
+    for level in Expression:
+        for seed, (emotion, valence) in enumerate(states):
+            plan = Plan(Intent.SHARE, emotion, valence, expression=level)
+            voice.say(f"{level} {emotion}", "How are you doing today?", plan, seed)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measure what the voice says.")
+    parser.add_argument("parts", nargs="+", choices=["mood", "memory", "manner"])
+    parser.add_argument("--voice", default="smollm2-1.7b")
+    parser.add_argument("--lever-prompts", type=int, default=8, help="how many prompts each single lever gets")
+    arguments = parser.parse_args()
+    voice = InProcessVoice(hub.fetch(arguments.voice), arguments.voice, CONTEXT_TOKENS)
+    for part in arguments.parts:
+        if part == "mood":
+            mood(voice, arguments.lever_prompts)
+        else:
+            (memory if part == "memory" else manner)(voice)
+
+
+if __name__ == "__main__":
+    main()
