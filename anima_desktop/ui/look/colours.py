@@ -1,6 +1,7 @@
 """The two palettes, and the colours of mood."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from PySide6.QtGui import QColor, QGuiApplication
@@ -84,7 +85,12 @@ def faded(colour: QColor | str, alpha: float) -> QColor:
 
 def mood_colour(valence: float, arousal: float = 0.3) -> QColor:
     """A low feeling that is also worked up glows like an ember."""
+    return QColor(_mood_rgb(round(valence, 2), round(arousal, 2)))
+
+
+@lru_cache(256)
+def _mood_rgb(valence: float, arousal: float) -> int:
     valence = max(MOOD_RAMP[0][0], min(MOOD_RAMP[-1][0], valence))
     (low, start), (high, end) = next(pair for pair in pairwise(MOOD_RAMP) if valence <= pair[1][0])
     heat = min(1.0, max(0.0, -4 * valence)) * min(1.0, max(0.0, 3 * (arousal - 0.45)))
-    return mix(mix(start, end, (valence - low) / (high - low)), EMBER, heat)
+    return mix(mix(start, end, (valence - low) / (high - low)), EMBER, heat).rgb()

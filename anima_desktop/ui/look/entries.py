@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPointF, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from anima_desktop.ui.look.colours import colours, faded
@@ -29,16 +30,11 @@ class Entry:
     note: str = ""
     """Like the caption, but under the text."""
 
-    def parts(self) -> list[tuple[str, QFont, bool]]:
-        """Each with its font, and whether it is muted."""
-        text = self.text if len(self.text) <= LONGEST_SHOWN else self.text[:LONGEST_SHOWN] + "…"
-        parts = [
-            (self.heading, font(17, serif=True), False),
-            (self.caption, font(SMALL_PX), True),
-            (text, font(), False),
-        ]
-        parts.append((self.note[:LONGEST_SHOWN], font(SMALL_PX), True))
-        return [part for part in parts if part[0]]
+    @cached_property
+    def parts(self) -> tuple[tuple[str, str], ...]:
+        """Each text with its style."""
+        texts = (self.heading, "heading"), (self.caption, "small"), (self.text, "body"), (self.note, "small")
+        return tuple((text[:LONGEST_SHOWN] + "…" * (len(text) > LONGEST_SHOWN), style) for text, style in texts if text)
 
 
 class _Model(QAbstractListModel):
@@ -49,7 +45,7 @@ class _Model(QAbstractListModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
-            return ". ".join(text for text, _, _ in self.entries[index.row()].parts())
+            return ". ".join(text for text, _ in self.entries[index.row()].parts)
         return None
 
 
@@ -57,6 +53,8 @@ class _Painter(QStyledItemDelegate):
     def __init__(self, view: "EntryList") -> None:
         super().__init__(view)
         self._view = view
+        self._fonts = {"heading": font(17, serif=True), "small": font(SMALL_PX), "body": font()}
+        self._metrics = {style: QFontMetrics(face) for style, face in self._fonts.items()}
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(1, self._places(self._view.entries[index.row()])[-1].bottom() + PADDING)
@@ -79,18 +77,18 @@ class _Painter(QStyledItemDelegate):
         if entry.dot:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(entry.dot)
-            painter.drawEllipse(QPointF(PADDING + 5, places[0].top() + 8.5), 4.5, 4.5)
-        for (text, face, muted), place in zip(entry.parts(), places, strict=True):
-            painter.setFont(face)
-            painter.setPen(QColor(c.muted if muted else c.text))
+            painter.drawEllipse(QPointF(PADDING + 5, places[0].top() + (11 if entry.heading else 8)), 4.5, 4.5)
+        for (text, style), place in zip(entry.parts, places, strict=True):
+            painter.setFont(self._fonts[style])
+            painter.setPen(QColor(c.muted if style == "small" else c.text))
             painter.drawText(place, _WRAPPED, text)
         painter.restore()
 
     def _places(self, entry: Entry) -> list[QRect]:
         left, top, places = PADDING + (DOT_ROOM if entry.dot else 0), PADDING, []
         width = self._view.viewport().width() - left - PADDING
-        for text, face, _ in entry.parts():
-            height = QFontMetrics(face).boundingRect(0, 0, width, 0, _WRAPPED, text).height()
+        for text, style in entry.parts:
+            height = self._metrics[style].boundingRect(0, 0, width, 0, _WRAPPED, text).height()
             places.append(QRect(left, top, width, height))
             top += height + 3
         return places or [QRect()]

@@ -201,11 +201,12 @@ class Scene:
             painter.setPen(Qt.PenStyle.NoPen)
             _, firsts, counts = np.unique(places // MARKS_MERGE_PX, return_index=True, return_counts=True)
             crowded = len(firsts) > self.plot.width() / (3 * MARKS_MERGE_PX)
-            for x, count in zip(places[firsts].tolist(), counts.tolist(), strict=True):
-                weight = count / counts.max()
-                painter.setBrush(faded(c.series[lane], 0.3 + 0.6 * weight if crowded else 0.85))
-                radius = 1.3 + 1.5 * weight if crowded else 3.2
-                painter.drawEllipse(QPointF(x, int(y) + 0.5), radius, radius)
+            for count in np.unique(counts).tolist():
+                weight = count / max(3, counts.max())
+                radius = 1.4 + 1.4 * weight if crowded else 3.2
+                painter.setBrush(faded(c.series[lane], 0.4 + 0.55 * weight if crowded else 0.85))
+                for x in places[firsts[counts == count]].tolist():
+                    painter.drawEllipse(QPointF(x, int(y) + 0.5), radius, radius)
 
 
 def _stroke(painter: QPainter, points: list[QPointF], pen: QPen) -> None:
