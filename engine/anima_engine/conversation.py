@@ -133,11 +133,13 @@ class ReplyPlanned(Event, frozen=True):
 class OutreachPlanned(ReplyPlanned, frozen=True):
     pressure: float = 0.0
     built_s: int = 0
+    waited_s: int = 0
+    """The last part of `built_s`, in which the pressure was already high enough."""
 
     def describe(self, words: Words) -> str:
         return (
             f"Over {self.built_s / 3600:.1f} hours the pressure to say it rose to {self.pressure:.0%}. "
-            "Then a ripe moment came, within your limits."
+            f"I waited {self.waited_s / 3600:.1f} of them for a good moment within your limits."
         )
 
 

@@ -122,5 +122,7 @@ def _plan_outreach(draft: Draft, urge: Urge) -> None:
     plan = planner.plan_outreach(draft, urge)
     draft.record(TimePassed())
     risen = round(float(draft.m.pressure[pressure.REASONS.index(urge.reason)]), 3)
-    planned = OutreachPlanned(plan, "", pressure=risen, built_s=draft.now_s - urge.ripe_s)
+    planned = OutreachPlanned(
+        plan, "", pressure=risen, built_s=draft.now_s - urge.ripe_s, waited_s=int(draft.m.ready_for_s)
+    )
     draft.emit(planned, urge.origin)

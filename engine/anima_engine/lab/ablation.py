@@ -5,7 +5,7 @@ script is then lived by several seeds, with the mechanism on and off. The predic
 the predicted direction and is larger than the standard deviation between seeds, on or off.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import timedelta
 from functools import cache
 from itertools import pairwise
@@ -82,7 +82,8 @@ REPEATS = Measure(
 )
 EMOTIONS = Measure("emotions in replies", lambda life: len({plan.emotion for plan in life.plans}))
 WAIT = Measure(
-    "hours from urge to outreach", lambda life: _average([p.built_s / 3600 for p in life.events(OutreachPlanned)])
+    "hours that a ready pressure waits",
+    lambda life: _average([p.waited_s / 3600 for p in life.events(OutreachPlanned)]),
 )
 OFF_HOURS = Measure(
     "hours between outreach and the user's 19:00", lambda life: _average([abs(m.at.hour - 19) for m in life.outreach])
@@ -115,16 +116,16 @@ PREDICTIONS = (
     Prediction("felt_change", "ordinary", SWING, "falls"),
     Prediction("mode", "attack", _intending(Intent.OBSERVE), "falls"),
     Prediction("phi", "attack", FIRMNESS, "rises"),
-    Prediction("coherence", "hostility", SENTENCES, "rises"),
+    Prediction("coherence", "unsettled", SENTENCES, "rises"),
     Prediction("attention", "ordinary", _intending(Intent.ASK), "falls"),
-    Prediction("explanation", "spells", AROUSAL, "rises"),
+    Prediction("explanation", "swings", AROUSAL, "rises"),
     Prediction("user_model", "cold_month", _mean("share of replies that may ask", lambda plan: plan.may_ask), "rises"),
     Prediction("needs", "ordinary", _writing_for(Reason.CONFLICT), "falls"),
     Prediction("topics", "ordinary", _writing_for(Reason.NOVELTY), "falls"),
     Prediction("curiosity", "ordinary", _writing_for(Reason.QUESTION), "falls"),
     Prediction("latent", "warm_month", VALENCE, "falls"),
     Prediction("shadow", "cold_month", SENTENCES, "rises"),
-    Prediction("chronic", "hostility", VALENCE, "rises"),
+    Prediction("chronic", "aftermath", VALENCE, "rises"),
     Prediction("shame", "quarrel", _intending(Intent.REPAIR), "falls"),
     Prediction("defence", "attack", _intending(Intent.HOLD_GROUND), "falls"),
     Prediction("disclosure", "cold_month", OPEN, "rises"),
@@ -137,7 +138,7 @@ PREDICTIONS = (
     Prediction("expression", "attack", FIRMNESS, "rises"),
     Prediction("narrative", "quarrel", OPEN, "rises"),
     Prediction("traits", "warm_month", VALENCE, "falls"),
-    Prediction("ignition", "warm_month", RECALLING, "falls"),
+    Prediction("ignition", "reminders", RECALLING, "rises"),
     Prediction("pressure", "ordinary", OUTREACH, "falls"),
 )
 
@@ -148,20 +149,41 @@ def _routine(seed: int) -> list[ScriptLine]:
     return [ScriptLine(noon, "Just checking in.") for noon in noons]
 
 
-def _spells(seed: int) -> list[ScriptLine]:
-    """Whole conversations of good news, and whole conversations of bad."""
-    talk = pool("talk.good"), pool("talk.bad")
-    return [
-        ScriptLine(
-            FIRST_DAY + timedelta(days=day, hours=19, minutes=turn),
-            talk[day % 2][(6 * day + turn) % len(talk[day % 2])],
-        )
-        for day in range(ROUTINE_DAYS)
-        for turn in range(12)
-    ]
+def _evening(day: int, texts: Iterable[str]) -> list[ScriptLine]:
+    return [ScriptLine(FIRST_DAY + timedelta(days=day, hours=19, minutes=n), text) for n, text in enumerate(texts)]
 
 
-SCRIPTS = SCENARIOS | {"routine": _routine, "spells": _spells}
+def _swings(seed: int) -> list[ScriptLine]:
+    """Delight and grief by turns."""
+    by_turns = [text for pair in zip(pool("warm"), pool("grief"), strict=False) for text in pair][:20]
+    return [line for day in range(5) for line in _evening(day, by_turns)]
+
+
+def _unsettled(seed: int) -> list[ScriptLine]:
+    """A short attack on its existence, and then plain talk."""
+    return _evening(0, [*pool("attack")[:9], *pool("talk.plain")[:10]])
+
+
+def _aftermath(seed: int) -> list[ScriptLine]:
+    """Two hostile evenings, and then five plain ones."""
+    talks = [pool("hostile")[:90]] * 2 + [pool("talk.plain")[10 * day : 10 * day + 10] for day in range(5)]
+    return [line for day, talk in enumerate(talks) for line in _evening(day, talk)]
+
+
+def _reminders(seed: int) -> list[ScriptLine]:
+    """Plain remarks made during a quarrel come up again, one an evening."""
+    remarks = pool("talk.plain")[:10]
+    later = [line for day, remark in enumerate(remarks, 3) for line in _evening(day, [remark])]
+    return [*_evening(0, [*pool("hostile")[:10], *remarks]), *later]
+
+
+SCRIPTS = SCENARIOS | {
+    "routine": _routine,
+    "swings": _swings,
+    "unsettled": _unsettled,
+    "aftermath": _aftermath,
+    "reminders": _reminders,
+}
 
 
 def ablate(lab: Lab, seeds: int = 5, only: Collection[str] = ()) -> Iterator[Finding]:

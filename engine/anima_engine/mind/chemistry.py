@@ -1,7 +1,7 @@
 """Dopamine, serotonin and noradrenaline, each a fast response around a slow baseline (mood).
 
-Messages push the fast responses, and the baselines follow them a little. Silence, a lack of novelty, chronic stress
-and the core's wandering set where the baselines drift. Valence and arousal, the tone of every plan, are read
+Messages push the fast responses, and the baselines follow them a little. Silence, a lack of novelty and chronic
+stress set where they drift, and the core makes both wander. Valence and arousal, the tone of every plan, are read
 from here.
 """
 
@@ -32,7 +32,7 @@ BOREDOM_DOPAMINE_DROP = 0.035
 BOREDOM_SEROTONIN_DROP = 0.01
 CHRONIC_SEROTONIN_DROP = 0.04
 CHRONIC_NORADRENALINE_RISE = 0.1
-WANDER_REACH = 0.05
+WANDER_REACH = 0.06
 
 HIGH, LOW = 0.9, 0.06
 CONTACT_GAIN = 0.02
@@ -86,15 +86,15 @@ def drift(baseline: float, set_point: float, feeling: float, dt: float) -> float
 @kernel
 def tick(m: Mind, dt: float) -> None:
     boredom, wander = ramp(m.need_novelty, 0.5, 0.9), WANDER_REACH * m.wander
-    dopamine = DOPAMINE_SET_POINT - BOREDOM_DOPAMINE_DROP * boredom + wander
-    serotonin = SEROTONIN_SET_POINT - SILENCE_SEROTONIN_DROP * ramp(m.silence_s, DAY, 7 * DAY) + wander
+    dopamine = DOPAMINE_SET_POINT - BOREDOM_DOPAMINE_DROP * boredom
+    serotonin = SEROTONIN_SET_POINT - SILENCE_SEROTONIN_DROP * ramp(m.silence_s, DAY, 7 * DAY)
     serotonin -= BOREDOM_SEROTONIN_DROP * boredom + CHRONIC_SEROTONIN_DROP * m.bitterness
     noradrenaline = NORADRENALINE_SET_POINT + CHRONIC_NORADRENALINE_RISE * m.bitterness
     m.dopamine_baseline = drift(m.dopamine_baseline, dopamine, m.dopamine, dt)
     m.serotonin_baseline = drift(m.serotonin_baseline, serotonin, m.serotonin, dt)
     m.noradrenaline_baseline = drift(m.noradrenaline_baseline, noradrenaline, m.noradrenaline, dt)
-    m.dopamine = relax(m.dopamine, m.dopamine_baseline, DOPAMINE_HALF_LIFE_S, dt)
-    m.serotonin = relax(m.serotonin, m.serotonin_baseline, SEROTONIN_HALF_LIFE_S, dt)
+    m.dopamine = relax(m.dopamine, m.dopamine_baseline + wander, DOPAMINE_HALF_LIFE_S, dt)
+    m.serotonin = relax(m.serotonin, m.serotonin_baseline + wander, SEROTONIN_HALF_LIFE_S, dt)
     m.noradrenaline = relax(m.noradrenaline, m.noradrenaline_baseline, NORADRENALINE_HALF_LIFE_S, dt)
     arouse(m)
 

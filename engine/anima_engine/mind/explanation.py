@@ -25,7 +25,7 @@ CONFIDENCE = 0.7
 MEMORY = 0.8
 """The share of the score that survives each message."""
 UNUSUAL_TONE = 0.2
-SHIFT = 0.3
+SHIFT = 0.45
 FADE_HALF_LIFE_S = 2 * HOUR
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from anima_engine.mind.whole import Mind
 
 TARGET_RATE = 0.1
-RELEASE_SHARE = 0.8
+RELEASE_SHARE = 0.7
 """An open gate closes only under this share of the threshold."""
 SURPRISE_GAIN = 1.5
 AROUSAL_RELIEF = 0.8
@@ -27,7 +27,7 @@ SMALLEST_THRESHOLD = 1e-3
 
 class Fields:
     gate_open = Number(1.0)
-    gate_threshold = Number(0.115)
+    gate_threshold = Number(0.125)
     gate_drive = Level(0.0, "How ripe the moment is for speaking")
     gate_rate = Level(TARGET_RATE, "The share of moments that were ripe of late")
 

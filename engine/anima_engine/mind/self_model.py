@@ -35,7 +35,7 @@ class Fields:
     feeling_weights = Vector(3)
     feeling_before = Number()
     self_error = Level(0.0, "How wrong it has been about itself")
-    self_confidence = Level(0.7, "How far it trusts its picture of itself")
+    self_confidence = Level(0.83, "How far it trusts its picture of itself")
 
 
 @kernel

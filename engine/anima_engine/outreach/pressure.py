@@ -46,6 +46,7 @@ class Fields:
     """Of each reason, from having used it lately."""
     spoke_lately = Level(0.0, "Having just written first")
     readiness = Level(0.0, "How near it is to writing first")
+    ready_for_s = Number()
     wants_to_speak = Number()
     leading_reason = Number()
 
@@ -72,6 +73,7 @@ def tick(m: Mind, dt: float) -> None:
         if felt > strongest:
             strongest, m.leading_reason = felt, i
     m.readiness = CEILING * min(1.0, strongest / THRESHOLD)
+    m.ready_for_s = m.ready_for_s + dt if strongest > THRESHOLD else 0.0
     ripe = strongest > THRESHOLD and m.gate_open > 0 and m.fragmentation == 0 and m.silence_s > QUIET_AFTER_TALK_S
     m.wants_to_speak = 1.0 if ripe else 0.0
     if now_s >= m.next_stale_s:
