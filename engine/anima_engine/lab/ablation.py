@@ -173,7 +173,7 @@ def _aftermath(seed: int) -> list[ScriptLine]:
 def _reminders(seed: int) -> list[ScriptLine]:
     """Plain remarks made during a quarrel come up again, one an evening."""
     remarks = pool("talk.plain")[:10]
-    later = [line for day, remark in enumerate(remarks, 3) for line in _evening(day, [remark])]
+    later = [line for day, remark in enumerate(remarks, 3) for line in _evening(day, [f"As I said: {remark}"])]
     return [*_evening(0, [*pool("hostile")[:10], *remarks]), *later]
 
 
