@@ -24,12 +24,14 @@ def say(words: tuple[str, ...], voice: str | None) -> None:
 
     A companion is born if there is none.
     """
+    if words == ("-h",):  # as an option it would also claim "-hello"
+        return click.echo(click.get_current_context().get_help())
     if len(words) > 1 and (unknown := [word for word in words if re.fullmatch(r"--[a-z][a-z-]*(=.*)?", word)]):
         raise click.NoSuchOption(unknown[0], ctx=click.get_current_context())
     if not words and (terminal.interactive() or sys.stdin is None):
         raise click.UsageError("There is no message.")
     text = " ".join(words) if words else sys.stdin.read(MOST_CHARACTERS_READ).strip()
-    converse(terminal.home(), text, obtained(voice), _hint_at_voice)
+    return converse(terminal.home(), text, obtained(voice), _hint_at_voice)
 
 
 def converse(

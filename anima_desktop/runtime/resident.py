@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import logging
 import math
+import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack
@@ -102,6 +104,8 @@ class Runtime(Session):
         self.tidy()
 
     def _live(self, companion: Companion) -> None:
+        if sys.platform != "win32":
+            time.tzset()  # else the C library keeps the zone that the app started in, and quiet hours with it
         if turn := companion.live():
             if fast := self._fast:
                 fast.hold(turn.brief.now)

@@ -51,6 +51,15 @@ def test_a_clock_years_ahead_is_lived_only_once_confirmed(start, inbox):
     assert runtime.send("Hello.").replied.result().at == now[0]
 
 
+def test_it_follows_the_user_to_another_time_zone(runtime, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "NPT-5:45")
+        runtime.wake()
+        offset = runtime.submit(lambda companion: companion.status().at.utcoffset()).result()
+    time.tzset()
+    assert offset == timedelta(hours=5, minutes=45)
+
+
 def test_an_idle_voice_is_unloaded_and_comes_back(runtime, monkeypatch):
     runtime.use_voice("smollm2-135m")
     runtime.warm("I was thinking")
