@@ -16,7 +16,6 @@ from anima_desktop.system import libraries
 from anima_engine.errors import AnimaError
 
 COMPILED = ("numba", "faiss", "onnxruntime", "tokenizers", "llama_cpp", "PySide6.QtCore")
-REINSTALL = "install Anima again"
 
 
 class Lacking(AnimaError):
@@ -50,7 +49,7 @@ def _libraries() -> str:
         try:
             import_module(module)
         except (ImportError, OSError, RuntimeError) as error:
-            raise AnimaError(f"{module} does not load ({error}): {REINSTALL}") from error
+            raise AnimaError(f"{module} does not load ({error}): reinstall Anima") from error
     return f"Python {sys.version.split()[0]} and the compiled libraries load"
 
 
@@ -93,10 +92,7 @@ def _keyring() -> str:
 def _appraisal() -> str:
     from anima_models.appraisal import LearnedAppraiser
 
-    try:
-        LearnedAppraiser().appraise("Hello.")
-    except Exception as error:  # onnxruntime's errors have no narrower base
-        raise AnimaError(f"its model does not load: {REINSTALL}") from error
+    LearnedAppraiser().appraise("Hello.")
     return "its model loads"
 
 

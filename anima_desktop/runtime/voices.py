@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 import time
 from typing import TYPE_CHECKING
 
 from anima_desktop.runtime import notices
-from anima_desktop.runtime.engine import Worker, cause_of
+from anima_desktop.runtime.engine import cause_of
 from anima_models import hub
 
 if TYPE_CHECKING:
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
 
 PLAIN = "plain"
 PROGRESS_EVERY_S = 0.2
+FAREWELL_S = 1.0
+"""Closing waits no longer for a download that has stalled."""
+
+log = logging.getLogger(__name__)
 
 
 def checked_name(name: str) -> str:
@@ -41,7 +46,7 @@ class Voices:
         self._tell = tell
         self._lock = threading.RLock()
         self._opened: dict[str, ManagedVoice] = {}
-        self._downloader = Worker("download")
+        self._downloader: threading.Thread | None = None
         self._downloads: dict[str, threading.Event] = {}
         self._told: notices.VoiceState | None = None
         self.chosen = PLAIN
@@ -75,7 +80,8 @@ class Voices:
             running = self._downloads.get(name)
             if is_absent(name) and (running is None or running.is_set()):
                 self._downloads[name] = cancel = threading.Event()
-                self._downloader.submit(lambda: self._fetch(name, cancel))
+                self._downloader = threading.Thread(target=self._fetch, args=[name, cancel], daemon=True)
+                self._downloader.start()
         self.report()
 
     def resume_download(self) -> None:
@@ -111,7 +117,8 @@ class Voices:
         self.cancel_downloads()
         for voice in self._all():
             voice.close()
-        self._downloader.close()
+        if self._downloader:
+            self._downloader.join(FAREWELL_S)
 
     def _all(self) -> list[ManagedVoice]:
         with self._lock:
@@ -132,7 +139,7 @@ class Voices:
             pass
         except Exception as error:
             self._tell(notices.Trouble(cause_of(error)))
-            raise
+            log.warning("A download failed", exc_info=True)
         finally:
             with self._lock:
                 if self._downloads.get(name) is cancel:
