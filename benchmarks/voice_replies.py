@@ -19,7 +19,7 @@ import numpy as np
 from anima_engine.speech.plan import Brief, Expression, Intent, Line, Plan, Profile
 from anima_engine.speech.speak import speak
 from anima_models import hub
-from anima_models.voice import cue
+from anima_models.voice import cue, habits
 from anima_models.voice.prompt import CONTEXT_TOKENS
 from anima_models.voice.writer import Writer
 
@@ -45,7 +45,14 @@ class InProcessVoice(Writer):
 def mood(voice: InProcessVoice, lever_prompts: int) -> None:
     numbers = patch.object(cue, "_feeling", lambda plan: f"Your valence is {plan.valence}, arousal {plan.arousal}.")
     no_words, no_vectors = patch.object(cue, "_feeling", lambda plan: ""), patch.object(voice, "steering", None)
-    levers = {"both": [], "numbers": [numbers, no_vectors], "words": [no_vectors], "vectors": [no_words]}
+    no_bias = patch.object(habits, "AGAINST_MOOD_PENALTY", 0.0)
+    levers = {
+        "all": [],
+        "numbers": [numbers, no_vectors, no_bias],
+        "words": [no_vectors, no_bias],
+        "vectors": [no_words, no_bias],
+        "bias": [no_words, no_vectors],
+    }
     replies = {}
     for lever, patches in levers.items():
         with ExitStack() as stack:
@@ -54,7 +61,7 @@ def mood(voice: InProcessVoice, lever_prompts: int) -> None:
             replies[lever] = list(_crossed(voice, lever, PROMPTS["neutral"][: lever_prompts if patches else None]))
     scores = {lever: _judged(texts).reshape(-1, len(LEVELS)) for lever, texts in replies.items()}
     print(f"\n{'lever':8} replies     r  mean logit at {LEVELS}    (target: r >= .75, rising at every level)")
-    for lever, table in [*scores.items(), ("both", scores["both"][:lever_prompts])]:
+    for lever, table in [*scores.items(), ("all", scores["all"][:lever_prompts])]:
         r = np.corrcoef(table.ravel(), np.tile(LEVELS, len(table)))[0, 1]
         print(f"{lever:8} {table.size:7} {r:5.2f}  {table.mean(axis=0).round(1).tolist()}")
 
@@ -105,7 +112,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Measure what the voice says.")
     parser.add_argument("parts", nargs="+", choices=["mood", "memory", "manner"])
     parser.add_argument("--voice", default="smollm2-1.7b")
-    parser.add_argument("--lever-prompts", type=int, default=8, help="how many prompts each single lever gets")
+    parser.add_argument("--lever-prompts", type=int, default=6, help="how many prompts each single lever gets")
     arguments = parser.parse_args()
     voice = InProcessVoice(hub.fetch(arguments.voice), arguments.voice, CONTEXT_TOKENS)
     for part in arguments.parts:

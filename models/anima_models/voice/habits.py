@@ -9,9 +9,10 @@ import tomllib
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 from anima_engine.speech.plan import Brief, Intent, Reason
-from anima_models.voice.cue import sources, text_of
+from anima_models.voice.cue import TONE_ONLY, sources, text_of
 from anima_models.voice.prompt import giveaways
 
 # Penalties and bonuses are in logits.
@@ -21,6 +22,9 @@ ECHO_PENALTY = 3.0
 SAME_OPENING_PENALTY = 1.5
 RECALL_BONUS = 2.5
 """For a memory's words, in the first sentence of an answer from it."""
+
+AGAINST_MOOD_PENALTY = 7.0
+"""Times the square of the valence, so that a mild mood changes few words."""
 
 OWN_LINES = 6
 READ_CHARACTERS = 2000
@@ -34,9 +38,14 @@ HANDED_BACK = re.compile(r" ?\w[^.!?,]*\?")
 
 
 @cache
+def _lists() -> dict[str, Any]:
+    return tomllib.loads(files("anima_resources").joinpath("prompts/habits.toml").read_text("utf-8"))
+
+
+@cache
 def _phrases(may_ask: bool) -> re.Pattern[str]:
     """Matches a text that has just run into one of `habits.toml`."""
-    lists = tomllib.loads(files("anima_resources").joinpath("prompts/habits.toml").read_text("utf-8"))
+    lists = _lists()
     starts = lists["sentence_starts"] + ([] if may_ask else lists["question_starts"])
     return re.compile(rf"(?:\b(?:{'|'.join(lists['phrases'])})|(?:^|[.!?] )(?:{'|'.join(starts)}))$", re.IGNORECASE)
 
@@ -52,6 +61,10 @@ class Habits:
         self._owes_question = plan.intent is Intent.ASK and plan.may_ask
         # Given a second sentence about a quoted remark, it mixes up who said it.
         self._one_sentence = plan.intent is Intent.CONFIDE or plan.reason is Reason.DOUBT
+
+        against_mood = _lists()["mood"]["dull" if plan.valence > 0 else "bright"].split()
+        penalty = AGAINST_MOOD_PENALTY * min(1.0, plan.valence**2) * (plan.intent in TONE_ONLY)
+        self._mood_penalties = dict.fromkeys(against_mood, penalty)
 
         quoted = " ".join(text_of(source)[:READ_CHARACTERS] for source in sources(brief))
         message, history = brief.message[:READ_CHARACTERS], [line.text[:READ_CHARACTERS] for line in brief.history]
@@ -82,7 +95,10 @@ class Habits:
         same_openings = min(2, sum(opening[: len(run)] == run for opening in self._openings))
         recalled = token in self._recalled and token not in self._tokens and "." not in self._text
         return (
-            ECHO_PENALTY * (tuple(run) in self._said) + SAME_OPENING_PENALTY * same_openings - RECALL_BONUS * recalled
+            ECHO_PENALTY * (tuple(run) in self._said)
+            + SAME_OPENING_PENALTY * same_openings
+            + self._mood_penalties.get(piece.strip().lower(), 0.0)
+            - RECALL_BONUS * recalled
         )
 
     def accept(self, token: int, piece: str) -> None:
