@@ -9,11 +9,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QSocketNotifier
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from anima_desktop.ui.desktop import Desktop
-from anima_desktop.ui.look.icons import FOLDER
+from anima_desktop.ui.look.colours import mood_colour
+from anima_desktop.ui.presence.drawing import figure_icon
 
 SWITCH_INTERVAL_S = 0.0005
 """Every call from Qt into Python waits this long for a busy engine to hand the interpreter over."""
@@ -35,7 +35,7 @@ def application() -> Iterator[QApplication]:
     app.setApplicationName("Anima")
     app.setQuitOnLastWindowClosed(False)
     app.setDesktopFileName("anima-desktop")
-    app.setWindowIcon(QIcon(str(FOLDER / "anima.png")))
+    app.setWindowIcon(figure_icon(mood_colour(0.25)))
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     sys.excepthook = lambda kind, error, trace: log.error("The window met a fault", exc_info=error)
     # Python handles a signal only when it next runs, which a resting event loop never lets it do.

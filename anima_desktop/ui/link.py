@@ -30,6 +30,8 @@ class Link(QObject):
     """A line was added to the conversation."""
     streamed = Signal()
     """`unheard` or `drafts` has changed."""
+    said = Signal(str)
+    """A sentence of a reply."""
     reached_out = Signal(object)
     forgot = Signal()
     voice_changed = Signal()
@@ -159,6 +161,7 @@ class Link(QObject):
             case notices.Sentence(turn, text):
                 self.drafts.setdefault(turn, []).append(text)
                 self.streamed.emit()
+                self.said.emit(text)
             case notices.Replied(turn):
                 self.drafts.pop(turn, None)
                 self.talked.emit()

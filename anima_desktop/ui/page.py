@@ -16,7 +16,7 @@ class Page(QWidget):
         self._soon = QTimer(self, singleShot=True, interval=REFRESH_AT_MOST_MS)
         self._soon.timeout.connect(self._refresh_if_seen)
         link.lived.connect(self.refresh_soon)
-        link.forgot.connect(self._refresh_if_seen)
+        link.forgot.connect(self.refresh)  # seen or not, no page keeps forgotten text
 
     def refresh(self) -> None:
         """Ask for what it shows."""

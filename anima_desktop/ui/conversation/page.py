@@ -14,7 +14,7 @@ from anima_desktop.ui.conversation.transcript import COLUMN, MARGIN, Transcript
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look import dates
 from anima_desktop.ui.look.entries import EntryList
-from anima_desktop.ui.look.widgets import Button, SearchField, card, column, holding, label, row
+from anima_desktop.ui.look.widgets import Button, SearchField, card, column, holding, label, row, speak_aloud
 from anima_desktop.ui.memory.lines import line_entry
 from anima_desktop.ui.page import Page
 from anima_engine.log.payloads import Payload
@@ -126,6 +126,8 @@ class ConversationPage(Page):
         self.results.chosen.connect(lambda line: self.open_at(line.id))
         link.talked.connect(self._refresh_if_seen)
         link.streamed.connect(lambda: None if self._reading else self._draw())
+        link.said.connect(lambda sentence: speak_aloud(self, sentence))
+        link.reached_out.connect(lambda reply: speak_aloud(self, reply.reply))
         link.changed.connect(self._follow)
 
     def _read(self, line: int | None, before: int, after: int) -> None:

@@ -22,8 +22,8 @@ SEED = 3
 def run() -> int:
     with application() as app, ExitStack() as held:
         home = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="anima-demo-")))
+        Theme(app).choose("system")
         growing, courier, stop = Growing(), Courier(), threading.Event()
-        Theme(app, growing).choose("system")
         growing.show()
 
         def grow() -> datetime:

@@ -10,7 +10,7 @@ from anima_desktop.ui.look import dates
 from anima_desktop.ui.look.widgets import Segments, column, label, named, row
 from anima_desktop.ui.presence.figure import Figure
 
-SPEEDS = {"Real time": 1, "A minute a second": 60, "An hour a second": 3600}
+SPEEDS = {"Real time": 1, "10 minutes a second": 600, "3 hours a second": 10_800}
 
 
 class Growing(QWidget):
@@ -22,8 +22,8 @@ class Growing(QWidget):
         about = label("A throwaway AI companion is talking with an invented user. Your own is not touched.", "muted")
         for text in (title, about):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setLayout(column(row(Figure(170)), title, about, 12, self.progress, margins=(48, 24, 48, 44)))
-        self.setFixedWidth(480)
+        self.setLayout(column(row(Figure(170)), title, about, 12, self.progress, None, margins=(48, 24, 48, 24)))
+        self.setFixedSize(480, 370)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         QApplication.exit()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -55,6 +55,12 @@ def named(widget: W, name: str) -> W:
     """For a screen reader."""
     widget.setAccessibleName(name)
     return widget
+
+
+def speak_aloud(widget: QWidget, text: str) -> None:
+    """For a screen reader, if one is listening."""
+    if QAccessible.isActive() and widget.isVisible():
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
 
 
 def tip(text: str) -> str:

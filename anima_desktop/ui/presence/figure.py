@@ -36,7 +36,7 @@ class Figure(QWidget):
             self.update()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._alive:
+        if self._alive and not self.window().isMinimized():
             self._watch.start()
             self.frames.start()
 

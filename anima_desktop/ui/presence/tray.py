@@ -1,5 +1,6 @@
 """The tray icon, and the menu that it shares with the window."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -45,7 +46,8 @@ class Tray(QSystemTrayIcon):
         self._link = link
         self._drawn: tuple[float, float, str, bool] | None = None
         self.setContextMenu(menu)
-        self.activated.connect(lambda reason: reason != self.ActivationReason.Context and on_open())
+        if sys.platform != "darwin":  # there, any click opens the menu
+            self.activated.connect(lambda reason: reason != self.ActivationReason.Context and on_open())
         link.changed.connect(self._follow)
         self._follow()
 

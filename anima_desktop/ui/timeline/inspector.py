@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStackedWidget
 from anima_desktop.ui.conversation.why import WhyView
 from anima_desktop.ui.look import dates
 from anima_desktop.ui.look.gauges import Gauges, Reading
-from anima_desktop.ui.look.widgets import column, holding, label, row, scrolling
+from anima_desktop.ui.look.widgets import column, holding, label, row, scrolling, speak_aloud
 from anima_desktop.ui.presence.figure import Figure
 from anima_engine.views.causes import Why
 from anima_engine.views.portrait import Comparison, Moment
@@ -52,11 +52,13 @@ class Inspector(QStackedWidget):
     def show_why(self, why: Why) -> None:
         self.why.fill(why)
         self.setCurrentIndex(1)
+        speak_aloud(self, why.steps[-1].text)
 
     def _show(self, title: str, summary: str, *moments: Moment) -> None:
         self.setCurrentIndex(0)
         self.title.setText(title)
         self.summary.setText(summary)
+        speak_aloud(self, f"{title}. {summary}")
         self._figures[1].setVisible(len(moments) > 1)
         for figure, moment in zip(self._figures, moments, strict=False):
             figure.feel(moment.emotion, moment.valence, moment.arousal)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look import dates
-from anima_desktop.ui.look.widgets import Button, column, label, row
+from anima_desktop.ui.look.widgets import Button, column, label, row, speak_aloud
 
 MARGINS = (28, 12, 28, 0)
 
@@ -30,6 +30,7 @@ class Banner(QFrame):
     def say(self, text: str) -> None:
         self.text.setText(text)
         self.show()
+        speak_aloud(self.window(), text)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):

@@ -28,6 +28,7 @@ def test_without_a_tray_the_window_stays_reachable(launch):
     user = launch(at=user.clock(), hidden=True)
     assert user.window.isVisible()
     assert user.window.isMinimized()
+    assert not user.window.sidebar.figure.frames.isActive()
     user.desktop.open()
     user.window.close()
     assert user.window.isVisible()
@@ -136,10 +137,11 @@ def test_the_demo_opens_on_its_timeline_and_soon_writes_first(lived, qtbot, tmp_
     home, at = lived
     desktop = open_demo(QApplication.instance(), shutil.copytree(home, tmp_path / "demo"), at)
     try:
-        desktop.link.clock.speed *= 10
+        speed = desktop.link.clock.speed
+        desktop.link.clock.speed *= 5
         qtbot.waitUntil(desktop.window.banners.message.isVisible, timeout=120_000)
         assert len(desktop.window.current.story.entries) >= 4
-        assert (desktop.link.now() - at).total_seconds() / 3600 < 40  # seconds, at the speed that it starts with
+        assert (desktop.link.now() - at).total_seconds() / speed < 15
         assert desktop.link.clock.speed == 1
     finally:
         desktop.close()
