@@ -65,17 +65,22 @@ class Memory:
         *,
         mood: tuple[float, float],
         pending: Sequence[FollowUp],
+        zone: tzinfo | None = None,
     ) -> Intake:
-        """Index a committed message, learn from it, and recall for the reply. `mood` is valence and arousal."""
+        """Index a committed message, learn from it, and recall for the reply. `mood` is valence and arousal.
+
+        With the user's named `zone`, dates are read across clock changes and in the region's order of day and month.
+        """
+        now = message.at.astimezone(zone) if zone else message.at
         with journal.transaction():
             self._refresh()
             vector = self._index.embed(gist(message.text))
             wanted = asked_about(message.text)
             asked = appraisal.asks_memory >= LIKELY or bool(wanted) or asks_own_past(message.text)
             if asked:
-                query = read_query(self._index, message.text, message.at, ignored=RECALL_WORDS)
+                query = read_query(self._index, message.text, now, ignored=RECALL_WORDS)
             else:
-                query = read_query(self._index, message.text, message.at, vector=vector)
+                query = read_query(self._index, message.text, now, vector=vector)
             ranking = rank(self._index, query)
             if vector is not None:
                 self._index.keep_vector(message.id, vector)
@@ -86,7 +91,7 @@ class Memory:
             for statement in stated(message.text):
                 if learned := self._facts.learn(statement, message, journal.next_seq):
                     journal.append(learned, cause=message.seq)
-            follow_ups, settled = self._subjects.follow_up(message, pending)
+            follow_ups, settled = self._subjects.follow_up(message, now, pending)
             return Intake(
                 recalled=reminding.recalled(asked=asked, mood=mood),
                 facts=self._facts.bearing_on(message, wanted),

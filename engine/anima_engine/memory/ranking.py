@@ -33,6 +33,8 @@ SHARE_TO_ANSWER = 0.8
 SHARE_TO_LATER = 0.5
 SHARE_TO_EARLIER = 0.3
 SHARE_TO_CONVERSATION = 0.4
+MAX_LENT = 1.5
+"""Times the largest share of meaning that a line gets from a neighbour, or it would outrank the lines around it."""
 
 Scores = NDArray[np.float32]
 
@@ -54,6 +56,7 @@ def rank(index: Index, query: Query) -> Ranking:
         credit = term.rarity / (1 + LENGTH_NORMALISATION * (lines.words[term.rows] / usual_words - 1))
         own[term.rows] += credit
         best = np.zeros(len(lines), np.float32)
+        best[term.rows] = credit
         for rows, share in _spread(lines, term.rows, credit):
             best[rows] = np.maximum(best[rows], share)
         scores += best
@@ -63,8 +66,12 @@ def rank(index: Index, query: Query) -> Ranking:
         floor = near.cosines[-1] if len(nearest) == NEAREST_LINES else USUAL_COSINE
         credit = MEANING_NATS * np.maximum(near.cosines - floor - (near.commonness - near.commonness.mean()), 0)
         own[nearest] += credit
+        scores[nearest] += credit
+        lent, most = np.zeros((2, len(lines)), np.float32)
         for rows, share in _spread(lines, nearest, credit):
-            scores[rows] += share
+            lent[rows] += share
+            most[rows] = np.maximum(most[rows], share)
+        scores += np.minimum(lent, MAX_LENT * most)
     if query.period_s:
         start_s, end_s = query.period_s
         after_s = np.maximum(lines.at_s - end_s, 0)
@@ -88,7 +95,6 @@ def best_rows(scores: Scores, among: NDArray[np.bool_], count: int) -> Rows:
 
 
 def _spread(lines: Lines, rows: Rows, credit: NDArray[np.floating]) -> Iterator[tuple[Rows, NDArray[np.floating]]]:
-    yield rows, credit
     to_next = np.where(lines.asks[rows], SHARE_TO_ANSWER, SHARE_TO_LATER)
     conversation = lines.conversation[rows]
     for step, share in ((1, to_next), (2, SHARE_TO_LATER), (-1, SHARE_TO_EARLIER), (-2, SHARE_TO_EARLIER)):

@@ -1,11 +1,11 @@
 """The topics of messages, and the occasions ahead that become follow-ups."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from sqlalchemy import bindparam, insert, select
 
 from anima_engine.log.database import Database
-from anima_engine.log.event import local_time
 from anima_engine.log.payloads import Payload, Payloads
 from anima_engine.log.schema import payloads
 from anima_engine.memory.intake import FollowUp
@@ -30,26 +30,23 @@ class Subjects:
             return None
         return self._connection.scalar(_BY_KEY, {"key": topic.key}) or self._add(topic.key, topic.phrase, message)
 
-    def follow_up(self, message: Payload, pending: Sequence[FollowUp]) -> tuple[tuple[FollowUp, ...], tuple[int, ...]]:
+    def follow_up(
+        self, message: Payload, now: datetime, pending: Sequence[FollowUp]
+    ) -> tuple[tuple[FollowUp, ...], tuple[int, ...]]:
         """The follow-ups that a message adds or moves, and the topics of those that are over or were forgotten."""
         known: dict[str, tuple[int, Occasion]] = {}
         settled = []
         for waiting in sorted(pending, key=lambda follow_up: follow_up.message):
             if row := self._connection.execute(_BY_ID, {"id": waiting.topic}).first():
                 key = row.key.removeprefix(_OCCASION)
-                known[key] = waiting.topic, Occasion(key, row.text, local_time(waiting.due_s, message.offset_s))
+                known[key] = waiting.topic, Occasion(key, row.text, datetime.fromtimestamp(waiting.due_s, now.tzinfo))
             else:
                 settled.append(waiting.topic)
-        revisions = revised(message.text, message.at, [occasion for _, occasion in known.values()]) if known else []
-        due = {known[revision.key][0]: revision.due for revision in revisions}
-        taken = {revision.key for revision in revisions}
-        for occasion in planned(message.text, message.at):
-            key = occasion.key
-            if key not in taken:
-                taken.add(key)
-                due[known[key][0] if key in known else self._add(_OCCASION + key, occasion.phrase, message)] = (
-                    occasion.due
-                )
+        awaited = [occasion for _, occasion in known.values()]
+        due = {known[revision.key][0]: revision.due for revision in revised(message.text, now, awaited)}
+        for occasion in planned(message.text, now, awaited):
+            same = known.get(occasion.key)
+            due[same[0] if same else self._add(_OCCASION + occasion.key, occasion.phrase, message)] = occasion.due
         noted = tuple(FollowUp(topic, message.id, int(when.timestamp())) for topic, when in due.items() if when)
         return noted, (*settled, *(topic for topic, when in due.items() if when is None))
 

@@ -50,10 +50,12 @@ class Talk:
             self.record(MessageHeard(self.last))
         return self.journal.payloads.get(self.last)
 
-    def say(self, text, private=False, mood=(0.0, 0.3), **appraised):
+    def say(self, text, private=False, mood=(0.0, 0.3), zone=None, **appraised):
         message, pending = self.hear(text, private), list(self.pending.values())
         with self.journal.transaction():
-            intake = self.memory.take_in(self.journal, message, Appraisal(**appraised), mood=mood, pending=pending)
+            intake = self.memory.take_in(
+                self.journal, message, Appraisal(**appraised), mood=mood, pending=pending, zone=zone
+            )
         self.pending |= {follow_up.topic: follow_up for follow_up in intake.follow_ups}
         for topic in intake.settled:
             del self.pending[topic]

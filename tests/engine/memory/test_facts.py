@@ -1,4 +1,5 @@
 from datetime import timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -89,6 +90,13 @@ def test_a_follow_up_is_noted_moved_and_cancelled(by_words):
     (moved,) = by_words.say("The interview got moved to Friday at ten.").follow_ups
     assert (moved.topic, moved.due_s) == (noted.topic, noted.due_s + 86400)
     assert by_words.say("They cancelled the interview.").settled == (noted.topic,)
+
+
+def test_a_named_zone_carries_a_follow_up_across_a_clock_change(start):
+    text = "My interview is on April 2nd at ten."
+    (in_winter_time,) = start().say(text).follow_ups
+    (in_summer_time,) = start().say(text, zone=ZoneInfo("Europe/Berlin")).follow_ups
+    assert in_winter_time.due_s - in_summer_time.due_s == 3600
 
 
 def test_a_follow_up_whose_words_were_forgotten_is_settled(by_words):
