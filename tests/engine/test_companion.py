@@ -154,10 +154,10 @@ def test_names_and_settings_survive_a_restart(house):
 
 
 def test_forgetting_reaches_questions_dreams_and_outreach(house):
-    house.say("I am so thrilled, I finally finished building my zorblax telescope after months of work!")
+    house.say("I am so thrilled, I finally got to visit Zorblax after months of waiting, and it was wonderful!")
     house.run(days=2)
     assert house.events(Dreamed)
-    assert any("zorblax" in message.reply for message in house.sent)
+    assert any("Zorblax" in message.reply for message in house.sent)
     message = house.companion.journal.payloads.before(None, 100)[0]
     assert house.companion.forget([message.id]) > 3
     assert not [path.name for path in house.home.iterdir() if b"zorblax" in path.read_bytes().lower()]

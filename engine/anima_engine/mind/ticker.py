@@ -84,7 +84,7 @@ def run(
 def _cache_folder() -> Path:
     """numba sees a change only in a function's own file, so the folder is named after all that the kernels hold."""
     digest = hashlib.sha256(repr((RECORD.descr, list(MECHANISMS))).encode())
-    for function in KERNELS:
+    for function in sorted(KERNELS, key=lambda function: (function.__module__, function.__qualname__)):
         code, scope = function.__code__, function.__globals__
         scopes = [scope, *(vars(scope[name]) for name in code.co_names if ismodule(scope.get(name)))]
         named = [each.get(name) for each in scopes for name in code.co_names]

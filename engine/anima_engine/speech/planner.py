@@ -18,6 +18,8 @@ from anima_engine.speech.plan import Emotion, Intent, Plan, Reason
 TONE_RANGE = (-0.6, 0.85)
 """It may sound low, but never despairing."""
 STRAINED_ABOVE = 0.4
+PERHAPS_LEAVING = 0.1
+"""Even this chance of a goodbye is enough to hold a question back."""
 SENTENCES = {
     Intent.GREET: 2,
     Intent.APPRECIATE: 2,
@@ -40,6 +42,8 @@ def choose(draft: Draft, percept: Percept) -> Bid:
     bids = called_for(percept)
     draft.run("bid", percept, bids)
     draft.run("weigh", percept, bids)
+    if percept.raw.goodbye > PERHAPS_LEAVING:
+        bids.scale(Intent.ASK, 0.0)
     return max(bids, key=lambda bid: bid.weight)
 
 
@@ -47,6 +51,7 @@ def plan_reply(draft: Draft, percept: Percept, bid: Bid) -> Plan:
     m = draft.m
     sketch = Sketch(bid, valence(m), m.arousal, SENTENCES.get(bid.intent, 3))
     draft.run("shape", percept, sketch)
+    sketch.may_ask &= percept.raw.goodbye <= PERHAPS_LEAVING
     feeling = _apply_care(sketch, emotion.label(m))
     return Plan(
         intent=bid.intent,

@@ -45,7 +45,7 @@ def unforgiving(m, monkeypatch):
     feel = chemistry.feel
 
     def feel_and_harden(draft, percept):
-        draft.m.bitterness += 0.1 * percept.hostility
+        draft.m.bitterness += 0.3 * percept.hostility
         feel(draft, percept)
 
     monkeypatch.setattr(chemistry, "feel", feel_and_harden)

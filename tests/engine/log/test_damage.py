@@ -43,7 +43,7 @@ def test_a_newer_format_is_refused(house):
     [
         ("DELETE FROM events WHERE seq = 4", "event 4 is missing"),
         ("UPDATE events SET body = zeroblob(length(body)) WHERE seq = 3", "event 3 does not match"),
-        ("UPDATE checkpoints SET state = state || x'00'", "differs from the replay"),
+        ("UPDATE checkpoints SET state = zeroblob(length(state))", "differs from the replay"),
     ],
 )
 def test_verify_names_the_damage(house, monkeypatch, statement, fault):

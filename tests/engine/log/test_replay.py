@@ -102,7 +102,9 @@ def test_a_change_holds_only_the_fields_that_changed():
 def test_a_log_with_an_older_layout_is_declared_afresh_and_lives_on(house):
     house.say("You are wonderful.")
     serotonin = Mind(house.companion.state.values).serotonin
-    house.companion.journal.append(LayoutDeclared((("long_gone", 3), *NAMES[:-1])))
+    older = (("long_gone", 3), *NAMES[:-1])
+    values = np.concatenate([np.ones(3), house.companion.state.values[: -NAMES[-1][1]]])
+    house.companion.journal.append(LayoutDeclared(older, change=Layout(older, older).pack(values * np.nan, values)))
     house.restart()
     assert house.companion.state.layout.declared == NAMES
     assert Mind(house.companion.state.values).serotonin == serotonin
