@@ -40,7 +40,7 @@ QPushButton[role=round] { background: $accent; border-color: $accent; border-rad
 QPushButton[role=nav] { background: none; border-color: transparent; padding: 9px 12px; text-align: left; }
 QPushButton[role=nav]:checked { background: $card; font-weight: 600; }
 QPushButton[role=segment] { background: none; border-color: transparent; border-radius: 7px; padding: 5px 10px; }
-QPushButton[role=segment]:checked { background: $card; }
+QPushButton[role=segment]:checked { background: $card; color: $accent; }
 QPushButton:disabled { background: $hover; border-color: $hover; color: $muted; }
 QPushButton:focus { border-color: $accent; }
 QPushButton[role=primary]:focus, QPushButton[role=round]:focus { border-color: $text; }

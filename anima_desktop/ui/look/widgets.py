@@ -158,17 +158,22 @@ class SearchField(QLineEdit):
     searched = Signal(str)
     """Once the typing pauses."""
 
-    def __init__(self, name: str, width: int | None = None) -> None:
+    def __init__(self, name: str, width: int = 0) -> None:
         super().__init__(placeholderText=name, clearButtonEnabled=True)
         self.setAccessibleName(name)
         self.addAction(
             icon("search", mix(colours().muted, "gray", 0.6).name()), QLineEdit.ActionPosition.LeadingPosition
         )
-        if width:
-            self.setFixedWidth(width)
+        self._width = width
+        self.setSizePolicy(
+            QSizePolicy.Policy.Maximum if width else QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed
+        )
         pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         pause.timeout.connect(lambda: self.searched.emit(self.text().strip()))
         self.textChanged.connect(lambda: pause.start())
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint().expandedTo(QSize(self._width, 0))
 
 
 def smooth(widget: QWidget) -> QPainter:
@@ -215,7 +220,6 @@ def card(*parts: Part, gap: int = 8, margins: tuple[int, int, int, int] = (20, 1
 
 def scrolling(content: QWidget) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)
     area.viewport().setAutoFillBackground(False)
     content.setAutoFillBackground(False)

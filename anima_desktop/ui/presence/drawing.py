@@ -65,6 +65,7 @@ def draw_face(painter: QPainter, centre: QPointF, radius: float, emotion: str, *
             painter.setBrush(QColor(INK))
             painter.drawEllipse(eye, size, size * (0.85 if emotion in DOWNCAST else 1.15))
     smile = 0.15 if emotion in SMILING else -0.04 if emotion in DOWNCAST | CROSS else 0.085
+    smile *= emotion != "concern"  # someone in trouble should meet a steady face
     painter.strokePath(_arc(centre + QPointF(0, 0.24 * radius), (0.09 + 0.3 * smile) * radius, smile * radius), pen)
 
 

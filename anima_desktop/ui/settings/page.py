@@ -15,7 +15,7 @@ from anima_engine.errors import AnimaError
 from anima_engine.settings import MINUTES_A_DAY
 from anima_engine.speech.plan import Profile
 
-WIDEST = 820
+WIDEST = 1020
 NOTIFICATION_TEXT = (
     "Show its words in notifications",
     "Anyone who sees your screen could read them. Never on a locked screen.",

@@ -21,7 +21,7 @@ class Inspector(QStackedWidget):
         super().__init__()
         self._figures = Figure(56, alive=False), Figure(56, alive=False)
         self.title, self.summary, self.notes = label(role="heading"), label(role="muted"), label(role="small")
-        self.gauges = Gauges(words_width=190)
+        self.gauges = Gauges(words_width=170)
         head = row(*self._figures, 4, column(None, self.title, self.summary, None, gap=0), gap=2)
         details = column(self.gauges, self.notes, gap=10, margins=(6, 0, 0, 0))
         self.why = WhyView(open_talk)

@@ -57,7 +57,7 @@ class TimelinePage(Page):
         self._lists.addWidget(self.story)
         self._lists.addWidget(self.milestones)
         self._picture = card(self.band, row(GUTTER, self._scroll, gap=0), gap=2, margins=(20, 14, 16, 4))
-        hint = label("Drag the band to travel. Scroll to zoom.", "small", wrap=False)
+        hint = label("Drag to travel. Scroll to zoom.", "small", wrap=False)
         below = row(gap=12)
         below.addWidget(card(row(self.tabs, None, hint, 8), self._lists, gap=4, margins=(10, 10, 6, 6)), 1)
         below.addWidget(card(self.inspector, margins=(2, 4, 4, 4)), 1)

@@ -114,6 +114,8 @@ class Scene:
         name("Chapters", CHAPTERS_HEIGHT / 2, c.text, bold=True)
         name("Mood", self._mood.center().y() - 7, c.text, bold=True)
         name("higher is brighter", self._mood.center().y() + 8, c.muted)
+        if self._curves and "feeling" in self._curves.values:
+            name("thin line: feeling", self._mood.center().y() + 22, c.muted)
         pitch = min(LANE_HEIGHT, self._traits.height() / len(TRAITS))
         for place, trait in enumerate(self._shown.traits):
             y = self._traits.center().y() + pitch * (place - (len(self._shown.traits) - 1) / 2)

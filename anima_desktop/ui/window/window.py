@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from anima_desktop.ui.conversation.page import ConversationPage
 
 USUAL_SIZE = QSize(1180, 740)
-SMALLEST_SIZE = QSize(980, 620)
+SMALLEST_SIZE = QSize(1080, 620)
 LIVE_PULSE_MS = 2000
 FIRST_RUN = "Welcome"
 

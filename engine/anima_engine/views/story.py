@@ -38,7 +38,7 @@ def story(history: History) -> list[Passage]:
     with history.database.transaction():
         lived, state = chapters(history), history.state()
         seqs = _seqs_by_kind(history)
-        ends = [(later.seq, later.portrait) for later in lived[1:]]
+        ends = [(later.seq - 1, later.portrait) for later in lived[1:]]
         ends.append((state.seq + 1, narrative.portrait(state, Mind(state.values))))
         return [
             Passage(chapter, _tell(history, chapter, end_seq, portrait, seqs), portrait.trajectory)
@@ -61,9 +61,7 @@ def _seqs_by_kind(history: History) -> dict[str, list[int]]:
 
 def _tell(history: History, chapter: Chapter, end_seq: int, end: narrative.Portrait, seqs: dict[str, list[int]]) -> str:
     # A rupture comes just before the chapter that it opens, and belongs to that chapter.
-    inside = {kind: of[bisect_left(of, chapter.seq - 1) : bisect_left(of, end_seq - 1)] for kind, of in seqs.items()}
-    if chapter.end is None:
-        inside = {kind: of[bisect_left(of, chapter.seq - 1) :] for kind, of in seqs.items()}
+    inside = {kind: of[bisect_left(of, chapter.seq - 1) : bisect_left(of, end_seq)] for kind, of in seqs.items()}
     telling = sorted([inside[kind][0] for kind in TELLING if inside.get(kind)][:MOST_TOLD])
     told = [history.tell(entry).text for seq in telling if (entry := history.events.entry(seq))]
     moved = {
