@@ -22,6 +22,7 @@ import psutil
 from anima_desktop.runtime import Runtime, notices
 
 SAY = ["say", "I walked to the harbour this morning.", "--voice", "plain"]
+UNLOADED_AFTER_S = 125
 TARGETS_S = {"--help": 0.15, "status": 0.7, "log": 0.7}
 
 
@@ -63,16 +64,17 @@ def resident(home: Path, idle_s: float) -> None:
         print(f"{'The home is claimed after':<44}{time.perf_counter() - began:>8.2f}")
         ready.wait()
         print(f"{'Ready after':<44}{time.perf_counter() - began:>8.2f}{time.process_time():>8.2f}{2.5:>10}")
-        runtime.use_voice("plain")
+        runtime.configure(voice="plain", voice_idle_minutes=1)
         runtime.send(SAY[1]).replied.result()
         row("say, handed to the running app", anima(home, *SAY), 5)
         row("status, beside the running app", anima(home, "status"), 5)
-        time.sleep(10)
+        talking_bytes = process.memory_info().rss
+        time.sleep(UNLOADED_AFTER_S)
         wakes, cpu_s = wake_ups(process), time.process_time()
         time.sleep(idle_s)
         share, rate = (time.process_time() - cpu_s) / idle_s, (wake_ups(process) - wakes) / idle_s
-        print(f"Idle: {share:.3%} of a core (target 0.05%), {rate:.2f} wake-ups a second (0.5), ", end="")
-        print(f"{process.memory_info().rss / 1e6:.0f} MB")
+        print(f"Idle: {share:.3%} of a core (target 0.05%), {rate:.2f} wake-ups a second (0.5)")
+        print(f"Memory: {talking_bytes / 1e6:.0f} MB while talking, {process.memory_info().rss / 1e6:.0f} MB idle")
 
 
 def wake_ups(process: psutil.Process) -> int:

@@ -59,7 +59,7 @@ class Runtime(Session):
         self._waker_lock = threading.Lock()
         self._queued: set[Callable[[Companion], None]] = set()
         self._complaints: dict[Callable[[Companion], None], notices.Notice] = {}
-        self._recall_loaded = self._stopped = False
+        self._warmed = self._stopped = False
         with ExitStack() as held:
             _claim_app(home, held)
             self._server = held.enter_context(channel.Server(home))
@@ -110,7 +110,10 @@ class Runtime(Session):
             if fast := self._fast:
                 fast.hold(turn.brief.now)
             self._talk.reach_out(turn).add_done_callback(self._reached_out)
-        self.voices.unload_idle(companion.state.settings.voice_idle_minutes * 60)
+        idle_s = companion.state.settings.voice_idle_minutes * 60
+        self.voices.unload_idle(idle_s)
+        if self._models and self._models.unload_if_idle(idle_s):
+            self._warmed = False
         self.voices.report()
 
     def _reached_out(self, _: Future[Reply | None]) -> None:
@@ -121,9 +124,9 @@ class Runtime(Session):
     def _warm(self, companion: Companion, draft: str, name: str | None) -> None:
         if not self._talk.busy and (voice := self.voices.speaker(name)):
             voice.warm(companion.opening_brief(draft))
-        if not self._recall_loaded:
-            self._recall_loaded = True
-            self._appraiser.appraise("Hello.")
+        if self._models and not self._warmed:
+            self._warmed = True
+            self._models.appraise("Hello.")
             companion.memory.recall("Hello.", 1)
 
     def _followed(self, exchange: Exchange, voice: str | None) -> Exchange:

@@ -19,7 +19,7 @@ from anima_desktop.runtime.voices import Voices, checked_name
 from anima_desktop.system.region import region
 
 if TYPE_CHECKING:
-    from anima_desktop.runtime.embedding import PatientEmbedder
+    from anima_desktop.runtime.text_models import TextModels
     from anima_engine.companion import Companion, Turn
     from anima_engine.ports import Clock
 
@@ -41,7 +41,7 @@ class Session:
     def __init__(self, home: Path, listener: notices.Listener | None = None, *, clock: Clock | None = None) -> None:
         self.home, self._clock = home, clock
         self._listeners = [listener] if listener else []
-        self._embedder: PatientEmbedder | None = None
+        self._models: TextModels | None = None
         self._shown: notices.StatusChanged | None = None
         self._closing = False
         self._engine = Engine(self._publish)
@@ -63,8 +63,8 @@ class Session:
         self._talk.close()
         self._engine.close()
         self.voices.close()
-        if self._embedder:
-            self._embedder.close(self.embedder_patience_s)
+        if self._models:
+            self._models.close(self.embedder_patience_s)
         self.tell(notices.Closed())
 
     @property
@@ -166,20 +166,16 @@ class Session:
         return companion
 
     def _claim(self) -> Companion:
-        from anima_desktop.runtime.embedding import PatientEmbedder
+        from anima_desktop.runtime.text_models import TextModels
         from anima_engine.companion import SLEEP_GAP_S, Companion, system_clock
         from anima_engine.log.database import HomeBusy
-        from anima_models.appraisal import LearnedAppraiser
 
-        self._embedder = PatientEmbedder(self.tidy)
-        self._appraiser = LearnedAppraiser()
+        self._models = models = TextModels(self.tidy)
         clock, gap_s = self._clock or system_clock, self._sleep_gap_s() or SLEEP_GAP_S
         give_up_s = time.monotonic() + self.lock_patience_s
         while True:
             try:
-                return Companion(
-                    self.home, self._appraiser, self._embedder, clock=clock, region=region(), sleep_gap_s=gap_s
-                )
+                return Companion(self.home, models, models, clock=clock, region=region(), sleep_gap_s=gap_s)
             except HomeBusy:
                 if self._closing or time.monotonic() >= give_up_s:
                     raise

@@ -75,6 +75,7 @@ def test_an_idle_voice_is_unloaded_and_comes_back(runtime, monkeypatch):
     runtime.warm()
     runtime.submit(lambda _: None).result()
     assert voice.loaded
+    assert runtime.send(NEWS, "plain").replied.result().reply
 
 
 def test_a_clock_set_back_does_not_put_off_the_next_waking(inbox):
