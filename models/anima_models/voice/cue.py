@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from anima_engine.speech import dates, grounding
 from anima_engine.speech.plan import Brief, Expression, Intent, Line, Plan
+from anima_engine.speech.words import content
 
 Clip = Callable[[str, int], str]
 
@@ -72,6 +73,9 @@ def sources(brief: Brief) -> list[Line | str]:
     if intent is Intent.REMEMBER:
         recalled = grounding.recalled(brief)
         found = [*recalled[:1], *brief.facts[:1], *recalled[1:], *brief.facts[1:]]
+        # A small model blends whatever it is shown, so after the best it gets only those on the question's subject.
+        asked = grounding.asked_about(brief)
+        found[1:] = [source for source in found[1:] if not asked or asked & content(text_of(source))]
     elif intent is Intent.REACH_OUT:
         found = [brief.subject] if brief.subject else [*brief.memories]
     elif intent in FROM_MEMORY:

@@ -31,6 +31,8 @@ READ_CHARACTERS = 2000
 LOOK_BACK_CHARACTERS = 60
 FIRST_PERSON = {"i", "m", "ve", "am", "me", "my", "mine", "myself", "we", "our"}
 MARKUP = re.compile(r"[*#<\[\]{}`]")
+WORD_START = re.compile(r" ?[\w¿¡\ufffd]")
+"""U+FFFD stands for a token that holds only part of a character."""
 FULL_STOP = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<![\dA-Z.])[.!]$")
 QUESTION_WORD = re.compile(r" ?(?:wh(?:at|ere|en|o|ich|y)|how|do|did|is|are|was|have|can|would)\b", re.IGNORECASE)
 HANDED_BACK = re.compile(r" ?\w[^.!?,]*\?")
@@ -47,7 +49,7 @@ def _phrases(may_ask: bool) -> re.Pattern[str]:
     """Matches a text that has just run into one of `habits.toml`."""
     lists = _lists()
     starts = lists["sentence_starts"] + ([] if may_ask else lists["question_starts"])
-    return re.compile(rf"(?:\b(?:{'|'.join(lists['phrases'])})|(?:^|[.!?] )(?:{'|'.join(starts)}))$", re.IGNORECASE)
+    return re.compile(rf"(?:\b({'|'.join(lists['phrases'])})|(?:^|[.!?] )(?:{'|'.join(starts)}))$", re.IGNORECASE)
 
 
 class Habits:
@@ -59,8 +61,8 @@ class Habits:
         self._phrases = _phrases(plan.may_ask)
         self._begins_freely = not start
         self._owes_question = plan.intent is Intent.ASK and plan.may_ask
-        # Given a second sentence about a quoted remark, it mixes up who said it.
-        self._one_sentence = plan.intent is Intent.CONFIDE or plan.reason is Reason.DOUBT
+        # Given a second sentence about a quoted remark, it mixes up who said it, or embroiders.
+        self._one_sentence = plan.intent in {Intent.CONFIDE, Intent.REMEMBER} or plan.reason is Reason.DOUBT
 
         against_mood = _lists()["mood"]["dull" if plan.valence > 0 else "bright"].split()
         penalty = AGAINST_MOOD_PENALTY * min(1.0, plan.valence**2) * (plan.intent in TONE_ONLY)
@@ -69,6 +71,7 @@ class Habits:
         quoted = " ".join(text_of(source)[:READ_CHARACTERS] for source in sources(brief))
         message, history = brief.message[:READ_CHARACTERS], [line.text[:READ_CHARACTERS] for line in brief.history]
         talk = " ".join([message, brief.topic, quoted, *history]).lower()
+        self._message = message.lower()
         self._giveaways = {word for word in giveaways() if word not in talk}
 
         own = [line.text for line in brief.history if line.speaker == "companion"][-OWN_LINES:]
@@ -116,12 +119,13 @@ class Habits:
 
     def _forbids(self, piece: str) -> bool:
         text = self._text + piece
+        habit = self._phrases.search(text[-LOOK_BACK_CHARACTERS:])
+        users_own_word = habit and habit[1] and habit[1].lower() in self._message  # "my teaching assistant"
         return bool(
             MARKUP.search(piece)
-            or not re.match(r" ?\w", text)
-            and self._begins_freely
+            or (self._begins_freely and not WORD_START.match(text))
             or piece.strip().lower() in self._giveaways
-            or self._phrases.search(text[-LOOK_BACK_CHARACTERS:])
+            or (habit and not users_own_word)
             or (self._begins_freely and HANDED_BACK.match(text) and not QUESTION_WORD.match(text))
             or (self._question_is_due and not QUESTION_WORD.fullmatch(piece))
         )

@@ -11,6 +11,7 @@ from anima_engine.errors import AnimaError
 from anima_engine.ports import VoiceError
 from anima_engine.speech.plan import Brief
 from anima_models import hub
+from anima_models.hub.voices import preamble_file
 from anima_models.voice import preamble, steering
 from anima_models.voice.process import Answers, VoiceProcess
 from anima_models.voice.prompt import CONTEXT_TOKENS
@@ -107,7 +108,7 @@ class LocalVoice:
         """Drop all that it has read: the conversation in the process's memory, and the persona's state on disk."""
         with self._lock:
             self.unload()
-            preamble.erase(preamble.file_for(self._name))
+            preamble.erase(preamble_file(self._name))
 
     def close(self) -> None:
         self._closed = True

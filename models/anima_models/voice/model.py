@@ -112,7 +112,8 @@ class Model:
 
     def _piece(self, token: int) -> bytes:
         buffer = ctypes.create_string_buffer(1024)
-        return buffer[: max(0, llama_cpp.llama_token_to_piece(self._vocabulary, token, buffer, 1024, 0, True))]
+        size = llama_cpp.llama_token_to_piece(self._vocabulary, token, buffer, len(buffer), 0, True)
+        return buffer.raw[: max(0, size)]
 
     def _text_of(self, token: int) -> str:
         return self.piece(token).decode(errors="replace") if token >= 0 else ""

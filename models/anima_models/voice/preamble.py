@@ -11,13 +11,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from anima_models import hub
-
 CHECK_BYTES = 4
-
-
-def file_for(name: str) -> Path:
-    return hub.models_folder() / "preambles" / hashlib.sha256(os.fsencode(name)).hexdigest()[:16]
 
 
 def key_for(model_file: Path, runtime: str, tokens: Sequence[int]) -> bytes:

@@ -13,7 +13,7 @@ Answers = SimpleQueue[Wrote | Finished | Failed]
 
 
 class VoiceProcess:
-    """No method waits for the process, so the window's thread may call any of them."""
+    """No method waits for the model, so the window's thread may call any of them."""
 
     def __init__(self, path: Path, steering: str, context_tokens: int) -> None:
         self._child = child.start("anima_models.voice.worker", str(path), steering, str(context_tokens))

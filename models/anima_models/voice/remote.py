@@ -14,15 +14,18 @@ from msgspec import Struct
 
 from anima_engine.errors import AnimaError
 from anima_engine.ports import VoiceError
-from anima_engine.speech.plan import Brief
+from anima_engine.speech.plan import Brief, Intent
 from anima_models.voice import keys
-from anima_models.voice.prompt import REPLY_TOKENS, Prompter
+from anima_models.voice.cue import opening
+from anima_models.voice.prompt import Message, Prompter
 from anima_models.voice.sampling import temperature
 
 CONNECT_TIMEOUT_S = 5.0
 READ_TIMEOUT_S = 120.0
 """A server may load its model on the first request."""
 POLL_S = 0.1
+MOST_TOKENS = 1024
+"""Room for a reasoning model to think. The guard hangs up after the plan's last sentence."""
 LOOKS_SPECIAL = re.compile(r"<(?=[|｜]|[</]*\w+>)|\[(?=/?[A-Z_]+\])")
 BYTES_PER_TOKEN = 3
 """The endpoint's tokeniser is unknown. English takes about four, so this errs toward a short prompt."""
@@ -138,14 +141,18 @@ class RemoteVoice:
 
         key = keys.stored_key(self.url)
         messages = self._prompter.messages(brief)
+        if brief.plan.intent is Intent.SHARE:  # the expression level is in the first words, which cannot be put in here
+            start = opening(brief, self._prompter.clip, attempt)
+            messages.append(Message("user", f'{messages.pop().text} (Begin with "{start}".)'))
         request = {
             "model": self.model,
             "messages": [{"role": message.role, "content": _without_markup(message.text)} for message in messages],
             "stream": True,
-            "max_tokens": REPLY_TOKENS,
+            "max_tokens": MOST_TOKENS,
             "temperature": temperature(attempt),
-            "seed": (brief.seed * 16 + attempt) % 2**31,
         }
+        if self._on_this_machine:  # some hosted services refuse a request that has a seed
+            request["seed"] = (brief.seed * 16 + attempt) % 2**31
         try:
             with httpx.stream(
                 "POST",

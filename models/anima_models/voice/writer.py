@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator
 from pathlib import Path
 
 from anima_engine.speech.plan import Brief
+from anima_models.hub.voices import preamble_file
 from anima_models.voice import preamble, steering
 from anima_models.voice.cue import opening
 from anima_models.voice.model import RUNTIME, Model
@@ -18,7 +19,7 @@ class Writer:
         self.model = Model(path, context_tokens)
         self.template = Template(self.model, self.model.chat_template)
         self.prompter = Prompter(lambda text: len(self.model.tokenise(text)), self.model.context_tokens)
-        self._path, self._preamble_file = path, preamble.file_for(name)
+        self._path, self._preamble_file = path, preamble_file(name)
         vectors = steering.shipped_for(name)
         self.steering = steering.Steering(vectors, self.model.layers) if vectors else None
 

@@ -13,6 +13,7 @@ import pytest
 
 from anima_engine.ports import VoiceError
 from anima_engine.speech.plan import Intent, Plan, Profile
+from anima_models.hub.voices import preamble_file
 from anima_models.voice import LocalVoice, local, open_voice
 
 NAME = "smollm2-135m"
@@ -106,11 +107,11 @@ def test_a_hung_process_is_ended(voice, brief, monkeypatch):
     assert not process.is_running()
 
 
-def test_the_saved_persona_is_private_checked_and_forgotten(voice, brief, own_models_folder):
+def test_the_saved_persona_is_private_checked_and_forgotten(voice, brief):
     named = brief(profile=Profile(user_name="Zanzibar"))
     voice.forget()
     words = first_words(voice, named)
-    (saved,) = (own_models_folder / "preambles").glob(f"{local.preamble.file_for(NAME).name}*")
+    saved = preamble_file(NAME)
     assert sys.platform == "win32" or saved.stat().st_mode & 0o077 == 0
     voice.unload()
     saved.write_bytes(saved.read_bytes()[:-100_000] + b"\xff" * 100_000)
@@ -134,6 +135,7 @@ def test_the_process_ends_with_a_killed_parent_that_never_imported_llama_cpp(own
     script = f"""
 import datetime, sys
 from anima_engine.speech.plan import Brief, Intent, Plan
+from anima_models.hub.voices import preamble_file
 from anima_models.voice import LocalVoice
 voice = LocalVoice({NAME!r})
 voice.warm(Brief(plan=Plan(Intent.GREET), now=datetime.datetime.now(datetime.UTC)))
