@@ -52,8 +52,7 @@ def opening(brief: Brief, clip: Clip, attempt: int) -> str:
     if plan.intent is Intent.SHARE:
         choices = words["self_openings"][Expression.MINIMAL if plan.disclosure == "closed" else plan.expression]
     elif plan.intent is Intent.REMEMBER:
-        speakers = {"user" if isinstance(source, str) else source.speaker for source in sources(brief)}
-        choices = words["openings"]["no_memory" if not speakers else "remember" if "user" in speakers else "own_words"]
+        choices = words["openings"][_kind_of_recall(brief)]
     else:
         kind = plan.reason if plan.intent is Intent.REACH_OUT else plan.intent
         choices = words["openings"].get(kind, [])
@@ -90,6 +89,16 @@ def text_of(source: Line | str) -> str:
     return source if isinstance(source, str) else source.text
 
 
+def _kind_of_recall(brief: Brief) -> str:
+    """Recall always finds something, so a memory that shares no word with the question is offered as a guess."""
+    found, asked = sources(brief), grounding.asked_about(brief)
+    if not found:
+        return "no_memory"
+    if all(isinstance(source, Line) and source.speaker == "companion" for source in found):
+        return "own_words"
+    return "remember" if not asked or any(asked & content(text_of(source)) for source in found) else "maybe_remember"
+
+
 def _time(brief: Brief) -> str:
     parts = _words()["parts"]
     if re.search(rf"\b(?:{parts['time_words']})\b", brief.message[-500:], re.IGNORECASE):
@@ -113,7 +122,7 @@ def _feeling(plan: Plan) -> str:
         tone = words["tone"]["words"][sum(plan.valence > step for step in TONE_STEPS)]
         return str(words["parts"]["tone"].format(tone=tone))
     body = words["body"][plan.body] if plan.body and plan.disclosure == "open" else ""
-    return str(words["parts"]["feeling"].format(feeling=f"{words['feelings'][plan.emotion]} {body}".strip()))
+    return str(words["parts"]["feeling"].format(feeling=f"{words['feelings'][plan.emotion][0]} {body}".strip()))
 
 
 def _task(brief: Brief, clip: Clip, has_quotes: bool) -> str:
@@ -144,6 +153,7 @@ def _filled(wordings: list[str], brief: Brief, clip: Clip) -> Iterator[str]:
     topic = clip(brief.topic.strip(), PHRASE_TOKENS)
     slots = {
         "topic": topic,
+        "feeling": random.Random(f"feeling {brief.seed}").choice(_words()["feelings"][brief.plan.emotion]),
         "occasion": re.sub(r"^(?:the|an?|your) ", "", topic),
         "note": clip((brief.note or brief.plan.note).strip().rstrip("."), PHRASE_TOKENS),
         "subject": _quote(brief.subject.text, clip) if brief.subject else "",
