@@ -53,7 +53,7 @@ def counted(count: int, noun: str) -> str:
 def _seqs_by_kind(history: History) -> dict[str, list[int]]:
     kinds = {name: kind.milestone for name, kind in EVENT_TYPES.items() if kind.milestone in (*TELLING, "outreach")}
     kinds[MessageHeard.__name__] = "message"
-    found = defaultdict(list)
+    found = defaultdict[str, list[int]](list)
     for name, kind in kinds.items():
         found[kind] += history.database.connection.scalars(select(events.c.seq).where(events.c.type == name)).all()
     return {kind: sorted(seqs) for kind, seqs in found.items()}

@@ -11,7 +11,7 @@ from sqlalchemy import select
 
 from anima_engine.history import History, Milestone
 from anima_engine.log.erasure import folded
-from anima_engine.log.event import EVENT_TYPES, Event
+from anima_engine.log.event import EVENT_TYPES, Entry, Event, Words
 from anima_engine.log.payloads import Payloads
 from anima_engine.log.schema import events
 from anima_engine.mind.narrative import ChapterOpened, Portrait
@@ -54,7 +54,13 @@ class _KeptWords:
     """Looks each text up once, for reading many events in one go."""
 
     def __init__(self, payloads: Payloads) -> None:
-        self.text, self.quote = cache(payloads.text), cache(payloads.quote)
+        self._text, self._quote = cache(payloads.text), cache(payloads.quote)
+
+    def text(self, payload: int | None) -> str:
+        return self._text(payload)
+
+    def quote(self, payload: int | None) -> str:
+        return self._quote(payload)
 
 
 def lane_of(kind: str) -> int:
@@ -84,18 +90,19 @@ def outline(history: History) -> Outline:
 
 def milestone(history: History, seq: int) -> Milestone | None:
     entry = history.events.entry(seq)
-    return entry and Milestone(entry.seq, entry.at, entry.event.milestone, entry.event.describe(history.payloads))
+    return _worded(entry, history.payloads) if entry else None
 
 
 def search(history: History, text: str, lanes: Collection[int] = range(len(LANES))) -> list[Milestone]:
     """The milestones whose words hold every word of `text`, newest first."""
     wanted, words = folded(text).split(), _KeptWords(history.payloads)
     kinds = [kind for kind in _marked() if lane_of(kind.milestone) in lanes]
-    told = (
-        Milestone(entry.seq, entry.at, entry.event.milestone, entry.event.describe(words))
-        for entry in history.events.read(types=kinds, newest_first=True)
-    )
+    told = (_worded(entry, words) for entry in history.events.read(types=kinds, newest_first=True))
     return [found for found in told if all(word in folded(found.title) for word in wanted)]
+
+
+def _worded(entry: Entry, words: Words) -> Milestone:
+    return Milestone(entry.seq, entry.at, entry.event.milestone, entry.event.describe(words))
 
 
 def _marked() -> list[type[Event]]:
