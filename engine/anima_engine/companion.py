@@ -6,14 +6,13 @@ engine, and `spoke` records the words. `say` does all three.
 """
 
 import secrets
-import threading
 from collections.abc import Callable, Collection
 from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-from msgspec import Struct
+import tzlocal
 from msgspec.structs import replace
 
 from anima_engine import decide
@@ -43,11 +42,13 @@ from anima_engine.ports import Appraisal, Appraiser, Clock, Embedder, Voice
 from anima_engine.settings import ProfileChanged, Settings, SettingsChanged, VoiceChanged
 from anima_engine.speech.briefing import brief_for
 from anima_engine.speech.crisis import confirms_check_in
-from anima_engine.speech.plan import Brief, Emotion, Intent, Plan, Profile, Reason, Utterance
-from anima_engine.speech.speak import speak
+from anima_engine.speech.plan import Brief, Intent, Plan, Profile, Reason, Utterance
+from anima_engine.speech.turns import Reply, Turn
 from anima_engine.state import State
 from anima_engine.status import Status, status_of
 from anima_engine.timekeeping import wait_to_speak_s
+
+__all__ = ["Companion", "Reply", "Turn"]
 
 LONGEST_MESSAGE = 100_000
 LONGEST_PROFILE_TEXT = 20_000
@@ -56,52 +57,14 @@ WORDS_AWAITED_S = 900.0
 """An outreach whose words have not come by then may be planned again."""
 
 
-class Turn(Struct, frozen=True, kw_only=True):
-    """Something to say, waiting for its words."""
-
-    seq: int
-    """The event that planned it."""
-    brief: Brief
-    message: int | None = None
-    """The payload that it answers. None when the companion speaks first."""
-    sources: tuple[int, ...] = ()
-    judge: Callable[[str], float] | None = None
-    replaces: int | None = None
-
-    @property
-    def private(self) -> bool:
-        return self.brief.plan.intent in (Intent.REFER, Intent.CHECK_IN)
-
-    def speak(
-        self,
-        voice: Voice | None = None,
-        on_sentence: Callable[[str], None] | None = None,
-        stop: threading.Event | None = None,
-    ) -> Utterance:
-        """Safe on any thread. With no voice, the plain one speaks."""
-        return speak(self.brief, voice, on_sentence=on_sentence, stop=stop, judge=self.judge)
-
-
-class Reply(Struct, frozen=True, kw_only=True):
-    seq: int
-    at: datetime
-    id: int
-    """Its payload."""
-    reply: str
-    voice: str
-    emotion: Emotion
-    valence: float
-    intent: Intent
-    endorsement: self_hearing.Endorsement
-    crisis: bool
-    """It is the full referral to crisis lines."""
-    reason: Reason | None = None
-    """Why it wrote first."""
-    trouble: str = ""
-
-
 def system_clock() -> datetime:
-    return datetime.now().astimezone()
+    """In the system's named zone where that can be told, so that a plan for next week survives a clock change."""
+    now = datetime.now().astimezone()
+    with suppress(LookupError, ValueError):
+        named = now.astimezone(tzlocal.get_localzone())
+        if named.utcoffset() == now.utcoffset():  # the name is read once, and the user may have travelled since
+            return named
+    return now
 
 
 class Companion:
@@ -340,7 +303,9 @@ class Companion:
         ]
         with self.journal.transaction():
             mood = chemistry.valence(m), m.arousal
-            intake = self.memory.take_in(self.journal, message, appraisal, mood=mood, pending=pending)
+            intake = self.memory.take_in(
+                self.journal, message, appraisal, mood=mood, pending=pending, zone=self._clock().tzinfo
+            )
             command = decide.Experience(payload, message.seq, len(message.text.split()), appraisal, intake)
             planned = self._life.run(command)[-1]
         return self._turn(planned, message, intake.facts)

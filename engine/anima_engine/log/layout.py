@@ -17,8 +17,8 @@ _MASKS_KEPT = 512
 class Change(Struct, frozen=True, array_like=True, gc=False):
     """The new values of the fields that changed. `fields` has one bit for each field of the declared layout."""
 
-    fields: bytes = b""
-    values: bytes = b""
+    fields: bytes
+    values: bytes
 
 
 class Layout:

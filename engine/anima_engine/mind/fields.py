@@ -75,7 +75,9 @@ class Vector(Field):
 class Changed(Event, frozen=True, kw_only=True):
     """An event whose outcome includes new numbers."""
 
-    change: Change = Change()
+    change: Change | None = None
+    """Filled in when the event is recorded."""
 
     def apply(self, state: "State") -> None:
-        state.layout.unpack(self.change, state.values)
+        if self.change:
+            state.layout.unpack(self.change, state.values)

@@ -85,6 +85,11 @@ def is_known_job(word: str) -> bool:
     return word in _dictionary().jobs
 
 
+def is_also_past_tense(word: str) -> bool:
+    """As "stole" and "rose" are, though they are listed as nouns first."""
+    return _dictionary().irregular.get(word, ("", ""))[1] == "v" and not word.endswith(("ing", "s"))
+
+
 @lru_cache(maxsize=8192)
 def entry(word: str) -> Entry:
     """Look up a lower-case word, inflected or not."""

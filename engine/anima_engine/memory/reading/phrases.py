@@ -3,7 +3,7 @@
 import re
 
 from anima_engine.memory.reading.kin import role
-from anima_engine.memory.reading.lexicon import is_known_name, is_known_place, listed, stem, wordset
+from anima_engine.memory.reading.lexicon import is_also_past_tense, is_known_name, is_known_place, listed, stem, wordset
 from anima_engine.memory.reading.words import Word, Words, at
 
 MAX_PHRASE_WORDS = 7
@@ -66,7 +66,7 @@ def phrase_end(words: Words, start: int) -> int:
         elif (
             each.parts[0] == "r"
             or (each.parts == "v" and each.form != "ing" and index > first)
-            or (after_noun and each.parts[0] != "n" and _takes_over(words, index))
+            or (after_noun and (each.parts[0] != "n" or is_also_past_tense(each.text)) and _takes_over(words, index))
         ):
             break
         elif each.nounish or each.form == "ing" or each.text in listed("languages", "nationalities"):

@@ -49,3 +49,8 @@ def test_any_message_is_read_without_error(text, now):
 )
 def test_a_long_repetitive_paste_is_read_without_error(unit):
     read_in_every_way(unit * (100_000 // len(unit)), datetime(2026, 3, 2, tzinfo=UTC))
+
+
+@pytest.mark.parametrize("verb", ["tore", "stole", "shot"])
+def test_a_past_tense_that_is_also_a_noun_is_no_part_of_a_topic(verb):
+    assert verb not in topic_of(f"My manager {verb} my report").phrase
