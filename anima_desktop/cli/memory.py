@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from anima_desktop.cli import terminal
-from anima_desktop.cli.progress import Meter
+from anima_desktop.cli.progress import Meter, fetched_embedder
 from anima_desktop.cli.reading import SEQ, parse_time
 from anima_engine.errors import AnimaError
 
@@ -35,7 +35,7 @@ def recall(count: int, words: tuple[str, ...]) -> None:
     """Search its memory by meaning, words and dates. With no QUERY, search once for each line of standard input."""
     with _reading() as memory:
         behind = memory.is_behind()
-    embedder = _embedder()
+    embedder = fetched_embedder()
     if behind and embedder:
         _index_all()
     with _reading(embedder) as memory:
@@ -125,7 +125,7 @@ def import_(file: Path) -> None:
                 meter.show("checking", done, total)
 
         found = sum(1 for _ in read_messages(file, checked))
-    _embedder()
+    fetched_embedder()
     with Meter(file.name) as meter:
         operation = partial(remembering.import_chats, path=file.absolute())
         added = operations.perform(terminal.home(), operation, lambda told: meter.show(*told))
@@ -146,19 +146,6 @@ def _lived_home() -> Path:
     """A writing command would create a companion where there is none."""
     with _reading():
         return terminal.home()
-
-
-def _embedder() -> Embedder | None:
-    from anima_models.embedding import MiniLmEmbedder
-
-    embedder = MiniLmEmbedder()
-    try:
-        with Meter("the embedding model") as meter:
-            embedder.fetch(lambda progress: meter.show(progress.stage, progress.done, progress.total))
-    except AnimaError as error:
-        terminal.note(f"Recall goes by words alone until the embedding model is here. {error}")
-        return None
-    return embedder
 
 
 def _index_all() -> None:

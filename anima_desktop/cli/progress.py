@@ -1,10 +1,15 @@
 """A download's progress, on standard error."""
 
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from anima_desktop.cli import terminal
+from anima_engine.errors import AnimaError
+
+if TYPE_CHECKING:
+    from anima_engine.ports import Embedder
 
 
 class Meter:
@@ -39,3 +44,17 @@ class Meter:
                 click.echo(f"\r{line:<60}", err=True, nl=False)
             else:
                 terminal.note(line)
+
+
+def fetched_embedder() -> "Embedder | None":
+    """Here from the start or not at all, so that a result does not depend on when a download ends."""
+    from anima_models.embedding import MiniLmEmbedder
+
+    embedder = MiniLmEmbedder()
+    try:
+        with Meter("the embedding model", step_percent=100) as meter:
+            embedder.fetch(lambda progress: meter.show(progress.stage, progress.done, progress.total))
+    except AnimaError as error:
+        terminal.note(f"Recall goes by words alone until the embedding model is here. {error}")
+        return None
+    return embedder

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from anima_desktop.cli import terminal
-from anima_desktop.cli.progress import Meter
+from anima_desktop.cli.progress import fetched_embedder
 from anima_desktop.cli.reading import status_line
 from anima_desktop.cli.voices import obtained, voice_option
 from anima_engine.errors import AnimaError
@@ -20,7 +20,6 @@ from anima_engine.errors import AnimaError
 if TYPE_CHECKING:
     from anima_engine.lab.scenarios import ScriptLine
     from anima_engine.lab.simulator import Happening
-    from anima_engine.ports import Embedder
 
 SHORTEST_SAMPLE_MINUTES = 0.1
 LONGEST_SAMPLE_MINUTES = 366 * 24 * 60
@@ -64,20 +63,6 @@ def simulate(
             if (trouble := getattr(happening, "trouble", "")) not in troubles:
                 troubles.add(trouble)
                 terminal.complain(trouble)
-
-
-def fetched_embedder() -> Embedder | None:
-    """Here from the start or not at all, so that a run does not depend on when a download ends."""
-    from anima_models.embedding import MiniLmEmbedder
-
-    embedder = MiniLmEmbedder()
-    try:
-        with Meter("the embedding model", step_percent=100) as meter:
-            embedder.fetch(lambda progress: meter.show(progress.stage, progress.done, progress.total))
-    except AnimaError as error:
-        terminal.note(f"Recall goes by words alone. {error}")
-        return None
-    return embedder
 
 
 def _script(script: Path | None, scenario: str | None, seed: int) -> list[ScriptLine]:

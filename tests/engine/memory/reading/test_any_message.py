@@ -53,4 +53,4 @@ def test_a_long_repetitive_paste_is_read_without_error(unit):
 
 @pytest.mark.parametrize("verb", ["tore", "stole", "shot"])
 def test_a_past_tense_that_is_also_a_noun_is_no_part_of_a_topic(verb):
-    assert verb not in topic_of(f"My manager {verb} my report").phrase
+    assert verb not in topics.topic_of(f"My manager {verb} my report").phrase
