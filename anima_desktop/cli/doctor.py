@@ -139,15 +139,13 @@ def _home() -> str:
 
 
 def _log() -> str:
-    from anima_engine.log.database import LogDamaged, NoCompanion
+    from anima_engine.log.database import NoCompanion
 
     try:
         with open_history() as history:
             return f"whole, with {history.verify():,} events"
     except NoCompanion:
         return "there is no companion yet"
-    except LogDamaged as error:
-        raise AnimaError(f"{error}. Keep this folder, and put back a copy of it from a backup") from error
 
 
 CHECKS: dict[str, Callable[[], str]] = {

@@ -9,6 +9,8 @@ from anima_desktop.cli import terminal
 from anima_engine.errors import AnimaError
 
 INTERRUPTED = 130
+BACKED_UP_AFTER = {"say", "chat", "import", "forget"}
+"""For someone who never runs the app, the daily backup follows these."""
 
 # Each command's module and summary, by section, so that the list of commands loads none of them.
 COMMANDS = {
@@ -26,7 +28,7 @@ COMMANDS = {
         "recall": ("memory", "Search its memory."),
         "facts": ("memory", "What it believes about you."),
         "forget": ("memory", "Erase messages, and all that came of them."),
-        "import": ("memory", "Bring in chats from another app."),
+        "import": ("memory", "Bring in chats, a character card or an exported companion."),
     },
     "Settings": {
         "voice": ("voices", "List, download and choose voices."),
@@ -36,6 +38,9 @@ COMMANDS = {
         "resume": ("settings", "Let it write first again."),
     },
     "Upkeep": {
+        "export": ("keeping", "Write the companion, or its conversation, to a file."),
+        "backup": ("keeping", "Make a backup now, or list them."),
+        "restore": ("keeping", "Mend a damaged companion, or go back to a backup."),
         "doctor": ("doctor", "Check the installation, and say how to mend it."),
         "verify": ("reading", "Check that the log is whole."),
         "catch-up": ("settings", "Live up to now, even after more than a year."),
@@ -81,8 +86,21 @@ class _Commands(click.Group):
                 formatter.write_dl([(name.ljust(width), summary) for name, (_, summary) in section.items()])
 
 
+def _after_command(status: object, **_: object) -> object:
+    if click.get_current_context().invoked_subcommand in BACKED_UP_AFTER:
+        from anima_desktop.cli.keeping import back_up_daily
+
+        back_up_daily()
+    return status
+
+
 @_with_json
-@click.group(cls=_Commands, invoke_without_command=True, context_settings={"max_content_width": 100})
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    result_callback=_after_command,
+    context_settings={"max_content_width": 100},
+)
 @click.option("--home", metavar="DIR", help="The companion's folder. ANIMA_HOME also sets it.")
 @click.option("--hidden", is_flag=True, help="Start in the tray, without opening the window.")
 @click.version_option(package_name="anima-desktop", message="Anima %(version)s")

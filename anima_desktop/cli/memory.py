@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from anima_desktop.cli import terminal
+from anima_desktop.cli import keeping, terminal
 from anima_desktop.cli.progress import Meter, fetched_embedder
 from anima_desktop.cli.reading import SEQ, parse_time
 from anima_engine.errors import AnimaError
@@ -107,16 +107,26 @@ def forget(
     if doomed and not yes:
         _confirm(doomed)
     count = operations.write(terminal.home(), partial(remembering.forget, ids=going))
+    if matching and not doomed:
+        count = keeping.forget_in_copies(matching, asked=yes)
     terminal.emit({"forgotten": count}, f"Forgot {_counted(count, 'item')}." if count else "Nothing matches.")
 
 
 @click.command("import")
 @click.argument("file", type=click.Path(path_type=Path))
 def import_(file: Path) -> None:
-    """Bring in a SillyTavern chat (.jsonl) or a ChatGPT export (.zip or conversations.json) as memories."""
+    """Bring in a file, whose kind is told from its content.
+
+    A SillyTavern chat (.jsonl) or a ChatGPT export (.zip or conversations.json) becomes memories. A character card
+    (.png, .json or .charx) becomes the persona. An exported companion (.anima) moves into an empty home.
+    """
     from anima_desktop.runtime import operations, remembering
+    from anima_engine.keeping.kinds import kind_of
     from anima_engine.memory.importing.files import read_messages
 
+    if (kind := kind_of(file)) != "chats":
+        (keeping.import_card if kind == "card" else keeping.import_companion)(file)
+        return
     # Read it through first, so that a bad file neither creates a companion nor holds up a running one.
     with Meter(file.name) as meter:
 

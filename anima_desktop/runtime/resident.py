@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 from anima_desktop.runtime import channel, notices
 from anima_desktop.runtime.clock import AdjustableClock
 from anima_desktop.runtime.engine import cause_of
+from anima_desktop.runtime.keeping import DailyBackup
 from anima_desktop.runtime.session import Session
 from anima_desktop.runtime.talk import Exchange
 from anima_engine.errors import AnimaError
@@ -60,11 +61,15 @@ class Runtime(Session):
         self._queued: set[Callable[[Companion], None]] = set()
         self._complaints: dict[Callable[[Companion], None], notices.Notice] = {}
         self._warmed = self._stopped = False
+        self._backup = None if clock else DailyBackup(home, self.tell)  # a companion on a made-up clock is a throwaway
         with ExitStack() as held:
             _claim_app(home, held)
             self._server = held.enter_context(channel.Server(home))
             super().__init__(home, listener, clock=clock)
             self._held = held.pop_all()
+        if self._backup:
+            self._listeners.append(self._backup.hear)
+            self._held.callback(self._backup.close)
         self.submit(self._start)
         self._server.serve(self)
 
@@ -115,6 +120,8 @@ class Runtime(Session):
         if self._models and self._models.unload_if_idle(idle_s):
             self._warmed = False
         self.voices.report()
+        if self._backup:
+            self._backup.consider()
 
     def _reached_out(self, _: Future[Reply | None]) -> None:
         if self._fast:

@@ -28,8 +28,8 @@ from anima_engine.conversation import (
 )  # fmt: skip
 from anima_engine.errors import AnimaError
 from anima_engine.history import History
+from anima_engine.keeping import backups, damage
 from anima_engine.life import Life, LongAbsence
-from anima_engine.log.database import Database
 from anima_engine.log.event import Entry, offset_of
 from anima_engine.log.journal import Journal
 from anima_engine.log.payloads import LIVED, NO_CHAT, Kind, Payload
@@ -89,8 +89,7 @@ class Companion:
         self._awake_since_s: float | None = None
         self._last_watched_s = self._words_awaited_until_s = 0.0
         with ExitStack() as opened:
-            database = Database(Path(home), write=True)
-            opened.callback(database.close)
+            database = opened.enter_context(damage.checked_log(Path(home)))
             self.journal = Journal(database)
             self.history = History(database)
             self.memory = Memory(database, embedder)
@@ -267,10 +266,11 @@ class Companion:
         doomed = tuple(payload.id for payload in self.memory.doomed(ids=ids))
         if doomed:
             self._arrive()
-            with self.journal.transaction():
-                self._life.run(decide.Forget(doomed))
-                self.memory.erase(doomed)
-            self.memory.scrub()
+            with backups.forgetting(self.journal.database, doomed, self._clock()):
+                with self.journal.transaction():
+                    self._life.run(decide.Forget(doomed))
+                    self.memory.erase(doomed)
+                self.memory.scrub()
         return len(doomed)
 
     def _arrive(self) -> None:

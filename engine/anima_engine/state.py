@@ -7,6 +7,7 @@ from zlib import crc32
 import numpy as np
 from msgspec import DecodeError, Struct, field, msgpack
 
+import anima_engine.keeping.events
 import anima_engine.memory.events  # noqa: F401  (replay must know every type of event)
 from anima_engine.conversation import Episode, Sent
 from anima_engine.log.event import Entry

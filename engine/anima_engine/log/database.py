@@ -36,6 +36,9 @@ class NoCompanion(AnimaError):
 class LogDamaged(AnimaError):
     """The file cannot be read as it was written."""
 
+    def __str__(self) -> str:
+        return f"{self.args[0]}. `anima restore` mends it from the latest backup and from what can still be read"
+
 
 class Database:
     """One connection, for one thread at a time. A writer holds the home's lock until it is closed."""

@@ -1,0 +1,153 @@
+"""Commands that back up, restore and export a companion, and the imports that are not chats."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from anima_desktop.cli import terminal
+from anima_desktop.cli.progress import Meter
+from anima_engine.errors import AnimaError
+
+if TYPE_CHECKING:
+    from anima_engine.keeping.shelf import Backup
+
+PERSONA_READ_CHARACTERS = 1000
+"""About what fits a voice's prompt."""
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("-f", "--force", is_flag=True, help="Replace FILE if it exists.")
+def export(file: Path, force: bool) -> None:
+    """Write the whole companion (FILE.anima), a readable transcript (FILE.md) or a SillyTavern chat (FILE.jsonl)."""
+    from anima_engine.keeping import exporting
+    from anima_engine.views.story import counted
+
+    count = exporting.export(terminal.home(), file, overwrite=force)
+    terminal.emit({"messages": count, "file": str(file)}, f"Exported {counted(count, 'message')} to {file}.")
+
+
+@click.group(invoke_without_command=True)
+@click.pass_context
+def backup(context: click.Context) -> None:
+    """Make a verified backup now. One is also made by itself each day."""
+    if context.invoked_subcommand is None:
+        from anima_engine.keeping.backups import back_up
+
+        made = back_up(terminal.home())
+        terminal.emit(_fields(made), f"Made and verified backup {made.number} in {made.folder}.")
+
+
+@backup.command("list")
+def list_backups() -> None:
+    """The backups, newest first."""
+    from anima_engine.keeping import shelf
+
+    backups = shelf.listed(terminal.home())
+    for each in backups:
+        row = f"{each.number:>6}  {terminal.when(each.at)}  {each.size_bytes / 1e6:>7,.1f} MB  {each.occasion}"
+        terminal.emit(_fields(each), row)
+    if not backups:
+        terminal.note("There is no backup yet.")
+
+
+@click.command()
+@click.argument("number", type=click.IntRange(1), required=False)
+@click.option("-y", "--yes", is_flag=True, help="Do not ask before going back.")
+def restore(number: int | None, yes: bool) -> None:
+    """Mend a damaged companion from its newest backup and all that can still be read, or go back to backup NUMBER."""
+    from anima_engine.keeping import restoring
+    from anima_engine.views.story import counted
+
+    done = restoring.restore(terminal.home(), number, on_going_back=None if yes else _confirm)
+    salvaged = done.salvaged
+    told = [f"Restored {_named(done.backup)}." if done.backup else "There was no whole backup."]
+    if done.damaged and number is None:
+        read = f"{counted(salvaged.messages, 'message')} and {counted(salvaged.events, 'event')}"
+        told.append(f"Salvaged {read} from the damaged file.")
+    if salvaged.lost_events:
+        told.append(f"At least {counted(salvaged.lost_events, 'event')} could not be read.")
+    if done.damaged:
+        told.append(f"The damaged file is kept in {done.damaged}, until you next have something forgotten.")
+    if done.undo:
+        told.append(f"`anima restore {done.undo.number}` undoes this.")
+    fields = {
+        "backup": done.backup.number if done.backup else None,
+        "undo": done.undo.number if done.undo else None,
+        "damaged": str(done.damaged) if done.damaged else None,
+    }
+    terminal.emit(fields | salvaged._asdict(), "\n".join(told))
+
+
+def import_companion(file: Path) -> None:
+    from anima_engine.keeping import archive
+    from anima_engine.views.story import counted
+
+    arrival = archive.import_companion(file, terminal.home())
+    arrived = f"Imported {arrival.name}, with {counted(arrival.messages, 'message')}."
+    terminal.emit({"messages": arrival.messages}, f"{arrival.name} is here already." if arrival.known else arrived)
+    if remote := arrival.remote_voice:
+        terminal.note(f"Its voice was {remote}. Nothing is sent there unless you choose it again: `anima voice use`.")
+
+
+def import_card(file: Path) -> None:
+    from anima_desktop.runtime import keeping, operations
+    from anima_engine.keeping.cards import read_card
+
+    operation = partial(keeping.adopt_card, card=read_card(file))
+    with Meter(file.name) as meter:
+        adopted = operations.perform(terminal.home(), operation, lambda told: meter.show(*told))
+    size = len(adopted.persona)
+    told = [f"It is now {adopted.name}, with {f'a persona of {size:,} characters' if size else 'the default persona'}."]
+    if size > PERSONA_READ_CHARACTERS:
+        told.append(
+            f"A voice has room for about {PERSONA_READ_CHARACTERS:,}, and reads the beginning and the end: "
+            "`anima persona set persona` takes a shorter one."
+        )
+    if adopted.overflow:
+        told.append(f"The last {adopted.overflow:,} characters did not fit the persona, and are kept as lore.")
+    if adopted.lore:
+        told.append(f"Entries of lore added to its memory: {adopted.lore:,}.")
+    if adopted.unused:
+        told.append(f"Not used: {', '.join(adopted.unused)}.")
+    terminal.emit({"messages": 0} | terminal.fields_of(adopted), "\n".join(told))
+
+
+def forget_in_copies(text: str, *, asked: bool) -> int:
+    """For text that the log does not hold, but a life that a restore left behind may. Counts the copies that went."""
+    from anima_engine.keeping import backups
+
+    if not (found := backups.holding(terminal.home(), text)):
+        return 0
+    terminal.note(f"The companion does not hold that text, but these copies may: {', '.join(map(str, found))}")
+    if not (asked or (terminal.interactive() and click.confirm("Delete them for good?", err=True))):
+        raise AnimaError("nothing was erased" + ("" if terminal.interactive() else ": add --yes to delete them"))
+    backups.delete(terminal.home(), found)
+    return len(found)
+
+
+def back_up_daily() -> None:
+    """After a command has printed its result. A running app sees to it by itself."""
+    from anima_desktop.runtime import channel, keeping
+
+    if not channel.is_served(terminal.home()) and (trouble := keeping.back_up_if_due(terminal.home())):
+        terminal.complain(trouble)
+
+
+def _confirm(chosen: Backup) -> None:
+    if not terminal.interactive():
+        raise AnimaError(f"the companion is whole, so nothing was changed: add --yes to go back to {_named(chosen)}")
+    if not click.confirm(f"The companion is whole. Go back to {_named(chosen)}?", err=True):
+        raise AnimaError("nothing was changed")
+
+
+def _named(chosen: Backup) -> str:
+    return f"backup {chosen.number} of {terminal.when(chosen.at)}"
+
+
+def _fields(each: Backup) -> dict[str, object]:
+    return each._asdict() | {"folder": str(each.folder)}

@@ -1,0 +1,148 @@
+"""The whole companion as one zip file: a manifest, the log, and the adapters. Keys stay in the keyring."""
+
+import shutil
+import sqlite3
+import zipfile
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import IO
+
+from msgspec import DecodeError, Struct, json
+from msgspec.structs import replace
+from sqlalchemy import func, select
+
+from anima_engine.errors import AnimaError
+from anima_engine.history import History
+from anima_engine.keeping import copies, disk, restoring, shelf, zips
+from anima_engine.keeping.backups import shelve
+from anima_engine.keeping.kinds import MANIFEST
+from anima_engine.keeping.zips import Refused
+from anima_engine.log.database import LOG_NAME, Database, NoCompanion
+from anima_engine.log.journal import Journal
+from anima_engine.log.schema import FORMAT_VERSION
+from anima_engine.memory.index import IS_LINE
+from anima_engine.settings import SettingsChanged, VoiceChanged
+
+ADAPTERS = "adapters"
+MAX_UNPACKED_BYTES = 8_000_000_000
+MAX_MANIFEST_BYTES = 100_000
+_SQLITE = b"SQLite format 3\0"
+
+
+class Manifest(Struct, frozen=True):
+    format: int
+
+
+class Arrival(Struct, frozen=True):
+    name: str
+    messages: int
+    """How many are new to this home."""
+    known: bool = False
+    """The home had this companion already, and nothing was changed."""
+    remote_voice: str = ""
+    """The endpoint that it spoke through. A file does not decide where messages are sent, so it was unset."""
+
+
+def write(home: Path, file: IO[bytes]) -> int:
+    """Returns the number of messages in it."""
+    with shelf.locked(home) as scratch, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        copies.copy_log(home, scratch)
+        archive.writestr(MANIFEST, json.encode(Manifest(FORMAT_VERSION)))
+        archive.write(scratch / LOG_NAME, LOG_NAME)
+        for path in sorted((home / ADAPTERS).rglob("*")):
+            if path.is_file():
+                archive.write(path, path.relative_to(home))
+        with History.open(scratch) as history:
+            return _messages(history)
+
+
+def import_companion(path: Path | str, home: Path | str) -> Arrival:
+    """Into a home that is empty, or whose companion has no messages yet. A failed import changes nothing."""
+    path, home = Path(path), Path(home)
+    with zips.importing(path), zips.opened(path) as archive:
+        members, created = _members(archive), not home.exists()
+        try:
+            with restoring.as_writer(home), shelf.locked(home) as scratch:
+                staged = disk.private_folder(disk.private_folder(scratch) / "staged")
+                _unpack(archive, members, staged)
+                return _settle(staged, home, scratch)
+        finally:
+            if created and home.is_dir() and not (home / LOG_NAME).exists():
+                _remove_if_bare(home)
+
+
+def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """By their places in a home."""
+    if (manifest := zips.find(archive, MANIFEST)) is None:
+        raise Refused(f"it holds no {MANIFEST}, so it is not an exported companion")
+    zips.check(archive.infolist(), MAX_UNPACKED_BYTES)
+    try:
+        with archive.open(manifest) as file:
+            version = json.decode(file.read(MAX_MANIFEST_BYTES), type=Manifest).format
+    except (DecodeError, RecursionError) as error:
+        raise Refused(f"its {MANIFEST} cannot be read ({error})") from None
+    if version > FORMAT_VERSION:
+        raise Refused(f"it has format {version} and this Anima reads {FORMAT_VERSION}: update Anima")
+    root = manifest.removesuffix(MANIFEST)
+    placed = {each.filename.removeprefix(root): each for each in archive.infolist() if each.filename.startswith(root)}
+    if LOG_NAME not in placed:
+        raise Refused(f"it holds no {LOG_NAME}")
+    with archive.open(placed[LOG_NAME]) as log:
+        if log.read(len(_SQLITE)) != _SQLITE:
+            raise Refused(f"its {LOG_NAME} is not a companion's log")
+    adapters = {place: each for place, each in placed.items() if place.startswith(f"{ADAPTERS}/") and not each.is_dir()}
+    return {LOG_NAME: placed[LOG_NAME]} | adapters
+
+
+def _unpack(archive: zipfile.ZipFile, members: dict[str, zipfile.ZipInfo], staged: Path) -> None:
+    disk.need_room(staged, sum(member.file_size for member in members.values()))
+    for place, member in members.items():
+        target = staged / place
+        disk.private_folder(target.parent)
+        target.touch(0o600)
+        with archive.open(member) as packed, target.open("wb") as unpacked:
+            shutil.copyfileobj(packed, unpacked)
+        disk.sync(target)
+    try:
+        with closing(sqlite3.connect(staged / LOG_NAME)) as raw:
+            if raw.execute("SELECT 1 FROM sqlite_master WHERE type IN ('trigger', 'view')").fetchall():
+                raise Refused("its log holds triggers or views, which Anima never writes")
+        copies.verify(staged)
+    except (AnimaError, sqlite3.DatabaseError) as error:
+        raise Refused(str(error.args[0]).replace(str(staged / LOG_NAME), "its log")) from error
+
+
+def _settle(staged: Path, home: Path, scratch: Path) -> Arrival:
+    with History.open(staged) as new:
+        state = new.state()
+        name, messages, last = new.profile(state).name, _messages(new), new.events.entry(state.seq)
+    replaces = False
+    with suppress(NoCompanion), History.open(home) as here:
+        if here.events.entry(state.seq) == last:
+            return Arrival(name, 0, known=True)
+        if _messages(here):
+            raise Refused(f"{home} has a companion already: import into an empty home, with `anima --home DIR import`")
+        replaces = True
+    if replaces:
+        shelve(home, home, scratch, "before-restore", None)
+    remote = state.settings.voice if state.settings.voice.startswith("remote:") else ""
+    if remote:
+        with closing(Database(staged, write=True)) as database:
+            journal = Journal(database)
+            journal.append(VoiceChanged(""), journal.append(SettingsChanged(replace(state.settings, voice=""))))
+    home.chmod(0o700)
+    shelve(home, staged, scratch, "restored", None)
+    for adapter in sorted(path for path in (staged / ADAPTERS).rglob("*") if path.is_file()):
+        target = home / adapter.relative_to(staged)
+        disk.move(adapter, disk.private_folder(target.parent) / target.name)
+    restoring.install(staged, home)
+    return Arrival(name, messages, remote_voice=remote)
+
+
+def _messages(history: History) -> int:
+    return history.database.connection.scalar(select(func.count()).where(IS_LINE)) or 0
+
+
+def _remove_if_bare(home: Path) -> None:
+    if all(path.suffix == ".lock" for path in home.iterdir()):
+        shutil.rmtree(home, ignore_errors=True)

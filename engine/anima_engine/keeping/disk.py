@@ -1,0 +1,70 @@
+"""Writing files so that a crash or a full disk leaves the old state or the new one, and never half of either."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from anima_engine.errors import AnimaError
+
+SPARE_BYTES = 20_000_000
+"""No copy may take the room that the next messages need."""
+
+
+def sync(path: Path) -> None:
+    """Never call it on an open log: closing any descriptor of a file drops this process's locks on it."""
+    if sys.platform == "win32" and path.is_dir():
+        return
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def move(source: Path, target: Path) -> None:
+    sync(source)
+    source.replace(target)
+    sync(target.parent)
+
+
+def remove(folder: Path) -> None:
+    if folder.exists():
+        shutil.rmtree(folder)
+        sync(folder.parent)
+
+
+def private_folder(path: Path) -> Path:
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return path
+
+
+def need_room(folder: Path, size_bytes: int) -> None:
+    if (free := shutil.disk_usage(folder).free) < size_bytes + SPARE_BYTES:
+        needed = (size_bytes + SPARE_BYTES) / 1e6
+        raise AnimaError(f"the disk of {folder} is too full: {needed:,.0f} MB are needed, and {free / 1e6:,.0f} free")
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[IO[bytes]]:
+    """A private file that takes its name only once all of it is on the disk."""
+    descriptor, partial = tempfile.mkstemp(prefix=".anima-", suffix=".partial", dir=path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+        move(Path(partial), path)
+    finally:
+        with suppress(FileNotFoundError):
+            Path(partial).unlink()
+
+
+@contextmanager
+def explained(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise AnimaError(f"cannot {doing}: {error.strerror or error}") from error

@@ -1,0 +1,77 @@
+"""Gives a companion the name, persona and lore of a character card."""
+
+import re
+from datetime import UTC
+from hashlib import blake2b
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from anima_engine.companion import LONGEST_PROFILE_TEXT, Companion
+from anima_engine.keeping.cards import Card
+from anima_engine.keeping.events import LoreImported
+from anima_engine.memory.importing.keeping import keep
+from anima_engine.memory.importing.message import Message
+
+NAMELESS_USER = "your friend"
+LORE_SPEAKER = "Lorebook"
+
+_PLACEHOLDER = re.compile(
+    r"(?P<char>\{\{\s*char\s*\}\}|<bot>|<char>)|(?P<user>\{\{\s*user\s*\}\}|<user>)"
+    r"|<start>|\{\{(?://|comment:|hidden_key:)[^{}]*\}\}",
+    re.IGNORECASE,
+)
+
+
+class Adopted(Struct, frozen=True, kw_only=True):
+    name: str
+    persona: str
+    lore: int
+    """How many entries are new to its memory."""
+    overflow: int
+    """The characters at the end of the persona that were past its limit, and are kept as lore."""
+    unused: tuple[str, ...]
+
+
+def adopt(companion: Companion, card: Card) -> Adopted:
+    """Its past and its state stay as they are. Adopting the same card again adds nothing."""
+    before = companion.profile()
+    name = card.name or before.name
+    user = before.user_name or companion.memory.user_name() or NAMELESS_USER
+
+    def filled(text: str) -> str:
+        names = {"char": card.nickname or name, "user": user}
+        return _PLACEHOLDER.sub(lambda found: names.get(found.lastgroup or "", ""), text).strip()
+
+    # The manner comes last, because a voice that lacks the room leaves out the middle.
+    whole = "\n\n".join(filter(None, (filled(card.description), filled(card.personality))))
+    # A scene and its example chats are of a past that never was, so they serve only where there is nothing else.
+    scene = {"scenario": filled(card.scenario), "example chats": filled(card.examples)}
+    unused = [what for what, text in scene.items() if text and whole]
+    whole = whole or "\n\n".join(filter(None, scene.values()))
+    persona, overflow = _split(whole)
+    companion.catch_up()
+    lore = _learn(companion, [text for text in (*map(filled, card.lore), *overflow.split("\n\n")) if text.strip()])
+    companion.set_profile(replace(before, name=name, persona=persona))
+    return Adopted(name=name, persona=persona, lore=lore, overflow=len(overflow), unused=(*unused, *card.others))
+
+
+def _split(text: str) -> tuple[str, str]:
+    if len(text) <= LONGEST_PROFILE_TEXT:
+        return text, ""
+    ends = (text.rfind(end, LONGEST_PROFILE_TEXT // 2, LONGEST_PROFILE_TEXT) for end in ("\n", " "))
+    cut = next((end for end in ends if end > 0), LONGEST_PROFILE_TEXT)
+    return text[:cut].strip(), text[cut:].strip()
+
+
+def _learn(companion: Companion, lore: list[str]) -> int:
+    """As imported lines of its own, from which no fact about the user is ever read. They date from its birth."""
+    journal = companion.journal
+    born = next(journal.events.read(0, 1)).at
+    book = blake2b("\0".join(lore).encode(), digest_size=8).hexdigest()
+    lines = [Message(book, False, LORE_SPEAKER, text, born) for text in dict.fromkeys(lore)]
+    with journal.transaction():
+        added, _ = keep(journal.database, lines, journal.next_seq, UTC)
+        if added:
+            journal.append(LoreImported(added))
+    return added
