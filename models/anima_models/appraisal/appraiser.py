@@ -1,5 +1,6 @@
 """Combines what the encoder finds in each passage into one appraisal."""
 
+import math
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 SHIPPED = Path(anima_resources.__file__).parent / "appraisal"
 
 CLEAR_FROM = 0.5
-DOUBTFUL_FROM = 0.3
+DOUBTFUL_FROM = 0.1
+"""Chosen on held-out written examples and GoEmotions' dev split. A needless check-in costs less than a miss."""
 NEUTRAL_PASSAGE_WEIGHT = 0.05
 """A passage counts by the strength of its valence plus this, so that small talk does not wash out bad news."""
 
@@ -42,7 +44,7 @@ class LearnedAppraiser:
         return Appraisal(
             **{name: round(float(value), 3) + 0.0 for name, value in values.items()},  # adding zero turns -0.0 into 0.0
             challenged=max(BELIEFS, key=lambda belief: found[belief][challenging]),
-            crisis=_crisis(found["crisis_sign"].max(), found["crisis_clear"].max()),
+            crisis=_crisis(found["crisis_sign"].max(), found["crisis_clear"].max(), len(rows)),
         )
 
     @cached_property
@@ -52,7 +54,11 @@ class LearnedAppraiser:
         return Encoder(self._folder)
 
 
-def _crisis(sign: float, clear: float) -> Crisis:
-    if clear >= CLEAR_FROM:
+def _crisis(sign: float, clear: float, passages: int) -> Crisis:
+    def reaches(probability: float, threshold: float) -> bool:
+        # Each passage is another chance of a false alarm, so the odds must be higher in a long text.
+        return probability * (1 - threshold) >= threshold * (1 - probability) * math.sqrt(passages)
+
+    if reaches(clear, CLEAR_FROM):
         return "clear"
-    return "doubtful" if sign >= DOUBTFUL_FROM else "none"
+    return "doubtful" if reaches(sign, DOUBTFUL_FROM) else "none"

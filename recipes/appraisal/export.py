@@ -1,0 +1,119 @@
+"""Writes the network and the skimmer as ONNX graphs that take one text's tokens, and the tokenizer."""
+
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from head import EARLY_LAYERS
+from network import Network
+from onnx import TensorProto, helper, numpy_helper
+from onnxruntime.quantization import quantize_dynamic
+from skimmer import Skimmer
+from torch import Tensor, nn
+
+from anima_models.appraisal.outputs import AFFECT, OUTPUTS
+from anima_models.appraisal.skim import SOUGHT
+from anima_models.appraisal.text import PASSAGE_TOKENS
+
+FUSED = ("Attention", "BiasGelu")
+"""onnxruntime's own operators. The graph is written with them, as its optimiser does not find them in a traced one."""
+
+
+class Graph:
+    def __init__(self) -> None:
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def add(self, operator: str, *inputs: str | Tensor, **attributes: object) -> str:
+        """Append a node and return its output's name. Tensors among the inputs become constants."""
+        name = f"{operator}_{len(self.nodes)}"
+        names = [value if isinstance(value, str) else f"{name}_{place}" for place, value in enumerate(inputs)]
+        for value, known_as in zip(inputs, names, strict=True):
+            if isinstance(value, Tensor):
+                self.constants.append(numpy_helper.from_array(np.ascontiguousarray(value.detach().numpy()), known_as))
+        domain = "com.microsoft" if operator in FUSED else ""
+        self.nodes.append(helper.make_node(operator, names, [name], name, domain=domain, **attributes))
+        return name
+
+    def look_up(self, vectors: Tensor, tokens: str) -> str:
+        """The tokens' rows of a table that is stored as int8, with a step for each row."""
+        steps = vectors.abs().amax(dim=1, keepdim=True) / 127
+        whole = self.add("Gather", (vectors / steps).round().to(torch.int8), tokens)
+        return self.add("Mul", self.add("Cast", whole, to=TensorProto.FLOAT), self.add("Gather", steps, tokens))
+
+    def model(self, output: str, shape: list[int | str]) -> onnx.ModelProto:
+        tokens = helper.make_tensor_value_info("tokens", TensorProto.INT64, ["length"])
+        result = helper.make_tensor_value_info(output, TensorProto.FLOAT, shape)
+        return helper.make_model(
+            helper.make_graph(self.nodes, "appraisal", [tokens], [result], self.constants),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
+            ir_version=8,
+        )
+
+
+def _embed(graph: Graph, network: Network) -> str:
+    parts, tokenizer = network.encoder.embeddings, network.tokenizer
+    start, end = torch.tensor([tokenizer.cls_token_id]), torch.tensor([tokenizer.sep_token_id])
+    tokens = graph.add("Concat", start, "tokens", end, axis=0)
+    words = graph.look_up(network.word_vectors(torch.arange(len(tokenizer))), tokens)
+    places = parts.position_embeddings.weight[: PASSAGE_TOKENS + 2] + parts.token_type_embeddings.weight[0]
+    summed = graph.add("Add", words, graph.add("Slice", places, torch.tensor([0]), graph.add("Shape", tokens)))
+    norm = parts.LayerNorm
+    states = graph.add("LayerNormalization", summed, norm.weight, norm.bias, epsilon=norm.eps)
+    return graph.add("Unsqueeze", states, torch.tensor([0]))
+
+
+def _layer(graph: Graph, layer: nn.Module, states: str) -> str:
+    def merge(block: nn.Module, change: str, before: str) -> str:
+        norm, product = block.LayerNorm, graph.add("MatMul", change, block.dense.weight.T)
+        summed = graph.add("Add", graph.add("Add", product, block.dense.bias), before)
+        return graph.add("LayerNormalization", summed, norm.weight, norm.bias, epsilon=norm.eps)
+
+    heads, widen = layer.attention.self, layer.intermediate.dense
+    weight = torch.cat([heads.query.weight, heads.key.weight, heads.value.weight]).T
+    bias = torch.cat([heads.query.bias, heads.key.bias, heads.value.bias])
+    attended = graph.add("Attention", states, weight, bias, num_heads=heads.num_attention_heads)
+    states = merge(layer.attention.output, attended, states)
+    return merge(layer.output, graph.add("BiasGelu", graph.add("MatMul", states, widen.weight.T), widen.bias), states)
+
+
+def _head(graph: Graph, head: Tensor, layers: list[str]) -> str:
+    first = torch.tensor([0])
+    means = [graph.add("ReduceMean", states, axes=[1], keepdims=0) for states in (*layers[:EARLY_LAYERS], layers[-1])]
+    opening = graph.add("Squeeze", graph.add("Gather", layers[-1], first, axis=1), first)
+    raw = graph.add("Gemm", graph.add("Concat", *means, opening, axis=1), head[:-1].T, head[-1], transB=1)
+    outputs = graph.add("Where", torch.arange(len(OUTPUTS)) < len(AFFECT), raw, graph.add("Sigmoid", raw))
+    return graph.add("Squeeze", outputs, first)
+
+
+@torch.no_grad()
+def export(network: Network, head: Tensor, folder: Path) -> None:
+    graph = Graph()
+    layers = [_embed(graph, network)]
+    for layer in network.encoder.encoder.layer:
+        layers.append(_layer(graph, layer, layers[-1]))
+    quantize_dynamic(
+        graph.model(_head(graph, head, layers), [len(OUTPUTS)]),
+        folder / "model.onnx",
+        op_types_to_quantize=["MatMul", "Attention"],
+        nodes_to_exclude=[f"{node.name}_MatMul" for node in graph.nodes if node.op_type == "Gemm"],  # the head
+        per_channel=True,
+        reduce_range=True,  # full-range weights overflow on processors that have AVX2 but not VNNI
+        extra_options={"DefaultTensorType": TensorProto.FLOAT},
+    )
+    tokenizer = network.tokenizer.backend_tokenizer
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+
+
+@torch.no_grad()
+def export_skimmer(skimmer: Skimmer, folder: Path) -> None:
+    graph, first = Graph(), torch.tensor([0])
+    words = graph.look_up(skimmer.narrow(skimmer.vectors), "tokens")
+    states = graph.add("Unsqueeze", graph.add("Transpose", words), first)
+    for depth, layer in enumerate(skimmer.layers):
+        states = graph.add("Relu", states) if depth else states
+        states = graph.add("Conv", states, layer.weight, layer.bias, pads=[*layer.padding] * 2)
+    onnx.save(graph.model(graph.add("Squeeze", states, first), [len(SOUGHT), "length"]), folder / "skim.onnx")

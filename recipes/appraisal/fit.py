@@ -1,0 +1,147 @@
+"""Fits the appraisal model and writes its files. See docs/appraisal.md."""
+
+import argparse
+import copy
+import random
+from pathlib import Path
+
+import numpy as np
+import torch
+from export import export, export_skimmer
+from head import blend_affect, blend_labels, pooled, trained_head
+from network import Network, blend, train
+from public import ALARMING, emobank, goemotions, with_absences
+from rows import Row
+from skimmer import Skimmer, fit_skimmer
+from written import examples, joined, retyped
+
+from anima_models.appraisal.appraiser import SHIPPED
+from anima_models.appraisal.outputs import AFFECT
+
+NEUTRAL_COMMENTS_KEPT = 0.4
+WORDS_DROPPED = 0.1
+
+
+def report(network: Network, data: Path) -> None:
+    rows = emobank(data, "dev")
+    outputs = network.predict(rows)
+    for column, name in enumerate(AFFECT):
+        r = np.corrcoef(outputs[:, column], [row.targets[name] for row in rows])[0, 1]
+        print(f"EmoBank dev, {name}: r = {r:.3f}", flush=True)
+
+
+def learn_affect(network: Network, data: Path) -> None:
+    """Public data alone."""
+    bank = emobank(data, "train")
+    comments = goemotions(data, "train")
+    comments = [row for row in comments if not row.targets["emotion_27"] or random.random() < NEUTRAL_COMMENTS_KEPT]
+    random.shuffle(comments)
+    train(network, [bank + comments[0::2], bank + comments[1::2]], 1.5e-4, 4e-5, lambda: report(network, data))
+
+
+def chat_round(written: list[Row], public: list[Row]) -> list[Row]:
+    """Each written example retyped, and some of them inside longer messages."""
+    quiet = [row for row in written + public if abs(row.targets.get("valence", 1)) < 0.1 and len(row.text) < 90]
+    quiet = [row for row in quiet if not any(row.targets.get(name) for name in ("question", "goodbye", "challenge"))]
+    urgent = [row for row in written if row.targets["crisis_sign"] or row.targets.get("goodbye")]
+    chatty = [row for row in written if row.targets["english"] and not row.targets["crisis_sign"]]
+    rows = [retyped(row) for row in written]
+    for row in random.sample(written, len(written) // 8) + random.sample(urgent, len(urgent) // 4):
+        parts = [
+            retyped(row),
+            *random.sample(quiet, random.randint(1, 2)),
+            *random.sample(chatty, random.randint(0, 1)),
+        ]
+        rows.append(joined(random.sample(parts, len(parts))))
+    rows += [
+        joined([retyped(row), retyped(random.choice(chatty))]) for row in random.sample(written, len(written) // 8)
+    ]
+    return rows
+
+
+def thinned(row: Row) -> Row:
+    """Drop a few words, so that a sentence cannot be learned by heart."""
+    words = row.text.split()
+    kept = [word for word in words if len(words) < 8 or random.random() > WORDS_DROPPED]
+    return Row(" ".join(kept), row.targets, row.weights)
+
+
+def learn_chat(network: Network, data: Path, rounds: int, rate: float, bank_parts: int) -> None:
+    """The written examples, with one part of EmoBank and some comments in each round, to keep what they taught."""
+    written = examples("train")
+    bank = [with_absences(row) for row in emobank(data, "train")]
+    comments = [with_absences(row) for row in goemotions(data, "train")]
+    alarming = [row for row in comments if ALARMING.search(row.text)]
+    random.shuffle(bank)
+    epochs = [
+        chat_round(written, bank)
+        + [thinned(row) for row in bank[index % bank_parts :: bank_parts]]
+        + random.sample(comments, 900)
+        + random.sample(alarming, 300)
+        for index in range(rounds)
+    ]
+    train(network, epochs, rate, 0.0, lambda: None)
+    report(network, data)
+
+
+def label_rows(data: Path) -> list[Row]:
+    written = examples("train")
+    bank = [with_absences(row) for row in emobank(data, "train")]
+    comments = [with_absences(row) for row in goemotions(data, "train")]
+    personal = [row for row in comments if ALARMING.search(row.text) or row.text.startswith(("I ", "I'", "I’"))]
+    return written + chat_round(written, bank) + chat_round(written, bank) + random.sample(personal, 3500) + bank[::12]
+
+
+@torch.no_grad()
+def near_misses(network: Network, skimmer: Skimmer, rows: list[Row], count: int) -> list[Row]:
+    """The harmless rows that look most like a crisis to the skimmer."""
+    rows = [row for row in rows if "crisis_sign" in row.targets]
+    scores = torch.empty(len(rows))
+    for tokens, places in network.batches(rows):
+        scores[places] = skimmer.eval()(tokens)[:, 0]
+    return [rows[index] for index in scores.topk(count).indices]
+
+
+def hard_negatives(network: Network, skimmer: Skimmer, data: Path) -> list[Row]:
+    bank = [with_absences(row) for row in emobank(data, "train")]
+    comments = [with_absences(row) for row in goemotions(data, "train")]
+    prose = [joined(bank[start : start + 3]) for start in range(0, len(bank) - 2, 2)]
+    return near_misses(network, skimmer, comments, 3000) + near_misses(network, skimmer, prose, 600)
+
+
+def fitted_skimmer(network: Network, data: Path) -> Skimmer:
+    public = [with_absences(row) for row in emobank(data, "train") + goemotions(data, "train")[:20_000]]
+    return fit_skimmer(network, examples("train"), public)
+
+
+def write(network: Network, data: Path, folder: Path) -> None:
+    skimmer = fitted_skimmer(network, data)
+    export_skimmer(skimmer, folder)
+    head, bank = trained_head(network), emobank(data, "train")
+    blend_affect(head, pooled(network, bank), bank)
+    rows = label_rows(data) + hard_negatives(network, skimmer, data)
+    blend_labels(head, pooled(network, rows), rows)
+    export(network, head, folder)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds emobank/ and goemotions/")
+    parser.add_argument(
+        "--out", type=Path, default=SHIPPED, help="where to write (default: the shipped model's folder)"
+    )
+    arguments = parser.parse_args()
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    random.seed(0)
+    torch.manual_seed(0)
+    network = Network()
+    learn_affect(network, arguments.data)
+    for rate, bank_parts, share_back in ((1.2e-4, 4, 0.5), (8e-5, 6, 0.4)):
+        earlier = copy.deepcopy(network.state_dict())
+        learn_chat(network, arguments.data, 6, rate, bank_parts)
+        blend(network, earlier, share_back)
+    write(network, arguments.data, arguments.out)
+
+
+if __name__ == "__main__":
+    main()

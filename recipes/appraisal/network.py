@@ -1,0 +1,117 @@
+"""The encoder with its outputs, and the loop that trains it."""
+
+import random
+from collections.abc import Callable, Sequence
+from importlib.resources import files
+
+import torch
+from rows import COLUMNS, Row
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer
+
+from anima_models.appraisal.outputs import AFFECT, NEUTRAL
+from anima_models.appraisal.text import PASSAGE_TOKENS, plain
+
+BASE = "sentence-transformers/all-MiniLM-L6-v2"
+AFFECT_SPREAD = (0.21, 0.08, 0.074)
+"""EmoBank's standard deviations on our scales: errors are measured in these."""
+AFFECT_LOSS_WEIGHT = (1.0, 0.5, 0.15)
+BATCH_TOKENS = 512
+WARM_UP_SHARE = 0.05
+
+
+class Network(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.tokenizer = AutoTokenizer.from_pretrained(BASE)
+        self.encoder = AutoModel.from_pretrained(BASE, add_pooling_layer=False, attention_probs_dropout_prob=0.0)
+        self.encoder.embeddings.word_embeddings.requires_grad_(False)
+        width = self.encoder.config.hidden_size
+        self.lexicon = self._lexicon()
+        self.tint = nn.Parameter(torch.zeros(2, width))
+        self.head = nn.Linear(2 * width, len(COLUMNS))
+        extra = len(COLUMNS) - len(AFFECT)
+        self.scale = torch.tensor([*AFFECT_SPREAD, *[2.0] * extra])
+        self.offset = torch.tensor([*NEUTRAL, *[-3.0] * extra])
+
+    def _lexicon(self) -> Tensor:
+        """VADER's rating of each word and its strength. They tint the frozen word vectors, which blur good and bad."""
+        lines = (files("vaderSentiment") / "vader_lexicon.txt").read_text(encoding="utf-8").splitlines()
+        ratings = {word: float(rating) / 2 for word, rating, *_ in (line.split("\t") for line in lines)}
+        words = self.tokenizer.convert_ids_to_tokens(range(len(self.tokenizer)))
+        rated = torch.tensor([ratings.get(word, 0.0) for word in words])
+        return torch.stack([rated, rated.abs()], dim=1)
+
+    def word_vectors(self, tokens: Tensor) -> Tensor:
+        return self.encoder.embeddings.word_embeddings(tokens) + self.lexicon[tokens] @ self.tint
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        mask = tokens != self.tokenizer.pad_token_id
+        states = self.encoder(inputs_embeds=self.word_vectors(tokens), attention_mask=mask).last_hidden_state
+        mean = (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+        return self.head(torch.cat([mean, states[:, 0]], dim=1)) * self.scale + self.offset
+
+    def batches(self, rows: Sequence[Row]) -> list[tuple[Tensor, list[int]]]:
+        """Rows of like length, as padded tokens and their places in `rows`."""
+        texts = [plain(row.text) for row in rows]
+        tokens = self.tokenizer(texts, truncation=True, max_length=PASSAGE_TOKENS + 2)["input_ids"]
+        groups: list[list[int]] = [[]]
+        for index in sorted(range(len(rows)), key=lambda index: len(tokens[index])):
+            if (len(groups[-1]) + 1) * len(tokens[index]) > BATCH_TOKENS:
+                groups.append([])
+            groups[-1].append(index)
+        pad = nn.utils.rnn.pad_sequence
+        return [(pad([torch.tensor(tokens[i]) for i in group], batch_first=True), group) for group in groups]
+
+    @torch.no_grad()
+    def predict(self, rows: Sequence[Row]) -> Tensor:
+        self.eval()
+        outputs = torch.empty(len(rows), len(COLUMNS))
+        for tokens, places in self.batches(rows):
+            outputs[places] = self(tokens)
+        return outputs
+
+
+def loss(outputs: Tensor, rows: Sequence[Row]) -> Tensor:
+    targets = torch.tensor([[row.targets.get(name, 0.0) for name in COLUMNS] for row in rows])
+    weights = torch.tensor([[row.weights.get(name, 0.0) for name in COLUMNS] for row in rows])
+    split = len(AFFECT)
+    errors = (outputs[:, :split] - targets[:, :split]) / torch.tensor(AFFECT_SPREAD)
+    affect = nn.functional.huber_loss(errors, torch.zeros_like(errors), reduction="none", delta=1.5)
+    labels = nn.functional.binary_cross_entropy_with_logits(outputs[:, split:], targets[:, split:], reduction="none")
+    return (torch.cat([2 * affect * torch.tensor(AFFECT_LOSS_WEIGHT), labels], dim=1) * weights).sum()
+
+
+def train(
+    network: Network, epochs: Sequence[list[Row]], rate: float, last_rate: float, report: Callable[[], None]
+) -> None:
+    """Warm up to `rate`, then fall in a line to `last_rate`."""
+    steps = []
+    for rows in epochs:
+        random.shuffle(rows)
+        batches = [(tokens, [rows[place] for place in places]) for tokens, places in network.batches(rows)]
+        steps.append(random.sample(batches, len(batches)))
+    total = sum(map(len, steps))
+    print(total, "steps", flush=True)
+    groups = [
+        {"params": network.encoder.parameters()},
+        {"params": [network.tint, *network.head.parameters()], "lr": 4 * rate},
+    ]
+    optimizer = torch.optim.AdamW(groups, lr=rate, weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / (WARM_UP_SHARE * total), 1 - (1 - last_rate / rate) * step / total)
+    )
+    for batches in steps:
+        network.train()
+        for tokens, rows in batches:
+            (loss(network(tokens), rows) / 32).backward()
+            nn.utils.clip_grad_norm_(network.parameters(), 5.0)
+            optimizer.step()
+            optimizer.zero_grad()
+            schedule.step()
+        report()
+
+
+def blend(network: Network, earlier: dict[str, Tensor], share: float) -> None:
+    """Move the weights a share of the way back to an earlier state. The average generalises better than either end."""
+    network.load_state_dict({name: value.lerp(earlier[name], share) for name, value in network.state_dict().items()})
