@@ -10,14 +10,14 @@ if TYPE_CHECKING:
     from anima_engine.state import State
 
 
-class Lost(Event, frozen=True):
+class EventLost(Event, frozen=True):
     """Holds the place of an event that damage made unreadable, so that those after it keep their numbers."""
 
     def describe(self, words: Words) -> str:
         return "What happened here was lost when my file was damaged."
 
 
-class Mended(Event, frozen=True):
+class FileMended(Event, frozen=True):
     milestone = "restore"
     missing: tuple[int, ...] = ()
     """Payloads that the salvaged events may name, and that could not be read."""
@@ -29,7 +29,7 @@ class Mended(Event, frozen=True):
         return "My file was damaged, and you had it mended."
 
 
-class Restored(Event, frozen=True):
+class BackupRestored(Event, frozen=True):
     milestone = "restore"
 
     def describe(self, words: Words) -> str:

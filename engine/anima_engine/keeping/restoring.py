@@ -12,7 +12,7 @@ from msgspec import Struct
 from anima_engine.errors import AnimaError
 from anima_engine.keeping import copies, disk, salvage, shelf
 from anima_engine.keeping.backups import shelve
-from anima_engine.keeping.events import Restored
+from anima_engine.keeping.events import BackupRestored
 from anima_engine.keeping.salvage import Salvaged
 from anima_engine.keeping.shelf import Backup
 from anima_engine.keeping.wreck import PARTS, Wreck
@@ -54,7 +54,7 @@ def restore(
                     on_going_back(chosen)
                 undo = shelve(home, home, scratch, "before-restore", now)
             with closing(Database(staged, write=True)) as database:
-                Journal(database).append(Restored())
+                Journal(database).append(BackupRestored())
             backup: Backup | None = chosen
         else:
             backup, salvaged = _stage_mended(home, scratch, staged)

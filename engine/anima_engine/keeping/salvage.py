@@ -12,7 +12,7 @@ from sqlalchemy import Table, exists, func, insert, select
 
 from anima_engine.conversation import Forgotten, Replied, ReplyRegenerated
 from anima_engine.errors import AnimaError
-from anima_engine.keeping.events import Lost, Mended
+from anima_engine.keeping.events import EventLost, FileMended
 from anima_engine.keeping.wreck import LARGEST_KEY, Row, Wreck
 from anima_engine.log.database import Database
 from anima_engine.log.event import Entry, decoder
@@ -71,7 +71,9 @@ def salvage(wreck: Wreck, database: Database) -> Salvaged | None:
         memory.erase([*_erased_since(journal, seq), *_baseless(database, known)])
         last_id = _reserve_ids(database, known, wreck.last_id(), journal.state.seq - seq)
         present = set(connection.scalars(select(payloads.c.id).where(payloads.c.id > known)))
-        journal.append(Mended(tuple(payload for payload in range(known + 1, last_id + 1) if payload not in present)))
+        journal.append(
+            FileMended(tuple(payload for payload in range(known + 1, last_id + 1) if payload not in present))
+        )
     memory.scrub()
     return Salvaged(read, connection.scalar(select(func.count()).where(IS_LINE, payloads.c.id > known)) or 0, lost)
 
@@ -101,7 +103,7 @@ def _take_events(wreck: Wreck, journal: Journal) -> int:
         with journal.transaction():
             for entry in batch:
                 for seq in range(journal.next_seq, entry.seq):
-                    journal.extend([Entry(seq, entry.at_s, entry.offset_s, None, Lost())])
+                    journal.extend([Entry(seq, entry.at_s, entry.offset_s, None, EventLost())])
                 journal.extend([entry])
         read += len(batch)
     return read
@@ -110,7 +112,7 @@ def _take_events(wreck: Wreck, journal: Journal) -> int:
 def _fill(journal: Journal, until: int) -> None:
     with journal.transaction():
         while journal.next_seq <= until:
-            journal.append(Lost())
+            journal.append(EventLost())
 
 
 def _entries(wreck: Wreck, after: int) -> Iterator[Entry]:

@@ -13,6 +13,7 @@ from anima_engine.keeping import backups, damage, shelf
 from anima_engine.keeping.exporting import export
 from anima_engine.keeping.restoring import restore
 from anima_engine.log.database import LOG_NAME, LogDamaged
+from anima_engine.log.event import EVENT_TYPES, Event
 from anima_engine.views import conversation, story, timeline
 
 PAGE = 8192
@@ -173,3 +174,11 @@ def test_it_lives_on_after_any_damage(home, lab, said, lives_on, tmp_path, seed)
         assert said(home)[:2] == BEFORE
     lives_on(home)
     assert export(home, tmp_path / "out.md")
+
+
+def test_no_two_types_of_event_share_a_name():
+    """One would be read back as the other."""
+    kinds = Event.__subclasses__()
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+    assert [kind for kind in kinds if EVENT_TYPES[kind.__name__] is not kind] == []
