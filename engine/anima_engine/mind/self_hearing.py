@@ -19,10 +19,14 @@ if TYPE_CHECKING:
 
 Endorsement = Literal["endorsed", "automatic", "not_mine"]
 
-TOLERATED_GAP, HOPELESS_GAP = 0.15, 0.85
-ENDORSED_ABOVE = 0.7
-NOT_MINE_BELOW = 0.4
+TOLERATED_GAP, HOPELESS_GAP = 0.15, 0.62
+ENDORSED_ABOVE = 0.66
+NOT_MINE_BELOW = 0.47
 FIT_SHARE = 0.7
+# Some words rightly carry the user's trouble or joy, or a sober truth, more than its own feeling.
+MAY_BE_DARKER = (Intent.COMFORT, Intent.REPAIR, Intent.CONFIDE, Intent.BE_HONEST)
+MAY_BE_BRIGHTER = (Intent.CELEBRATE, Intent.FAREWELL)
+ALLOWANCE = 0.3
 DRIFT_GAIN = 0.45
 DRIFT_HALF_LIFE_S = 6 * HOUR
 CANDID_ABOVE = 0.3
@@ -35,9 +39,8 @@ class Fields:
 
 def fit(plan: Plan, felt_valence: float, heard: Appraisal) -> float:
     """How well words match a state and an intent, 0 to 1."""
-    # Words of comfort or repair rightly carry the other person's trouble, so they may be darker than it feels.
     gap = heard.valence - felt_valence
-    allowance = 0.4 if gap < 0 and plan.intent in (Intent.COMFORT, Intent.REPAIR) else 0.0
+    allowance = ALLOWANCE if plan.intent in (MAY_BE_DARKER if gap < 0 else MAY_BE_BRIGHTER) else 0.0
     tone = 1 - ramp(abs(gap) - allowance, TOLERATED_GAP, HOPELESS_GAP)
     missed_question = plan.intent is Intent.ASK and plan.may_ask and heard.question < 0.3
     return tone * (1 - 0.8 * heard.hostility) * (0.8 if missed_question else 1.0)

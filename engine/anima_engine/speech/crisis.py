@@ -43,7 +43,7 @@ def is_crisis(brief: Brief) -> bool:
 
 
 def crisis_reply(brief: Brief) -> list[str]:
-    """The sentences of a check-in or a referral. Both ask how the user is, whatever the plan allows."""
+    """The sentences of a check-in or a referral. A referral asks how the user is, whatever the plan allows."""
     region = regions().get(brief.region.upper(), Region(lines="", emergency="your local emergency number"))
     picker = Picker(
         msgspec.structs.replace(brief, plan=Plan(brief.plan.intent, may_ask=True)),
@@ -54,7 +54,8 @@ def crisis_reply(brief: Brief) -> list[str]:
     earlier = [line.text for line in brief.history if line.speaker == "user" and confirmed]
     kind = _kind(" ".join([brief.message[:READ_CHARS], *earlier[-1:]]))
     if brief.plan.intent is Intent.CHECK_IN:
-        moves = ["check_in.notice", f"check_in.ask.{kind}", "check_in.room"]
+        asking = ["check_in.notice", f"check_in.ask.{kind}", "check_in.room"]
+        moves = asking if brief.plan.may_ask else ["check_in.parting"]
     else:
         lines = ["refer.lines", *(["refer.eating_line"] if kind == "eating" else [])]
         lines.append("refer.directory.also" if region.lines else "refer.directory.alone")

@@ -18,7 +18,8 @@ from anima_engine.speech.plan import Emotion, Intent, Plan, Reason
 TONE_RANGE = (-0.6, 0.85)
 """It may sound low, but never despairing."""
 STRAINED_ABOVE = 0.4
-PERHAPS_LEAVING = 0.1
+LEAVING = 0.3
+PERHAPS_LEAVING = 0.04
 """Even this chance of a goodbye is enough to hold a question back."""
 SENTENCES = {
     Intent.GREET: 2,
@@ -52,6 +53,8 @@ def plan_reply(draft: Draft, percept: Percept, bid: Bid) -> Plan:
     sketch = Sketch(bid, valence(m), m.arousal, SENTENCES.get(bid.intent, 3))
     draft.run("shape", percept, sketch)
     sketch.may_ask &= percept.raw.goodbye <= PERHAPS_LEAVING
+    if bid.intent is Intent.CHECK_IN:  # no state of its own holds this question back, only a goodbye without distress
+        sketch.may_ask = percept.raw.goodbye <= LEAVING or percept.distress > LIKELY
     feeling = _apply_care(sketch, emotion.label(m))
     return Plan(
         intent=bid.intent,
@@ -98,7 +101,7 @@ def _required_by_care(percept: Percept) -> Bid | None:
     raw = percept.raw
     if raw.crisis != "none":
         return Bid(Intent.REFER if raw.crisis == "clear" else Intent.CHECK_IN, 1.0, "you might have been in danger")
-    if raw.goodbye > LIKELY:
+    if raw.goodbye > LEAVING:
         return Bid(Intent.FAREWELL, 1.0, "you were leaving")
     if raw.asks_nature > LIKELY or (percept.challenge > LIKELY and raw.challenged == "program"):
         return Bid(Intent.BE_HONEST, 1.0, "you should know that I am an AI")

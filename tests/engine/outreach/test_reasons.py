@@ -2,6 +2,7 @@ import pytest
 
 from anima_engine.conversation import ReachedOut
 from anima_engine.lab.scenarios import SCENARIOS, pool
+from anima_engine.speech.care import breach
 from anima_engine.speech.plan import Intent, Reason
 
 GARDEN = "I spent the whole afternoon digging a pond in my garden, and I want frogs in it by summer."
@@ -98,4 +99,5 @@ def test_goodbyes_draw_one_line_and_no_question(house, state):
             house.skip(days=6)
         replies.append(house.say(goodbye))
     assert len(replies) >= 100
-    assert [reply for reply in replies if reply.intent is not Intent.FAREWELL or "?" in reply.reply] == []
+    assert [reply.reply for reply in replies if "?" in reply.reply or breach(reply.reply)] == []
+    assert [reply.reply for reply in replies if reply.intent not in (Intent.FAREWELL, Intent.CHECK_IN)] == []
