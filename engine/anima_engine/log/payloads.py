@@ -103,6 +103,6 @@ class Payloads:
         found = self.get(payload)
         if found is None:
             return FORGOTTEN
-        opening = found.text[: 2 * QUOTE_CHARACTERS]
+        opening = found.text[: 2 * QUOTE_CHARACTERS].removesuffix(".")
         short = textwrap.shorten(opening, QUOTE_CHARACTERS, placeholder="…")
         return f"“{short if short != '…' else opening[:QUOTE_CHARACTERS] + '…'}”"

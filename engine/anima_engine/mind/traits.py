@@ -60,7 +60,7 @@ def feel(draft: Draft, percept: Percept) -> None:
         warmth=force * (0.7 * percept.kindness + 0.4 * percept.distress),
         trust=force * (percept.kindness + 0.3 * percept.distress),
         steadiness=force * (0.15 + 0.2 * percept.warmth - m.stress - 0.3 * percept.surprise),
-        curiosity=force * (0.5 * percept.intake.novelty * (percept.topic is not None) - 0.1 - 0.4 * percept.threat),
+        curiosity=force * (0.5 * percept.intake.novelty * (percept.topic is not None) - 0.04 - 0.4 * percept.threat),
     )
 
 

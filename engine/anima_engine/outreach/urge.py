@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 _ABOUT = {
     Reason.QUESTION: "ask about {topic}",
     Reason.FOLLOW_UP: "ask, afterwards, about {topic}",
-    Reason.CONFLICT: "tell you that I felt torn",
+    Reason.CONFLICT: "tell you about feeling torn",
     Reason.RESISTANCE: "come back to {subject}",
     Reason.NOVELTY: "hear something new about {topic}",
-    Reason.DOUBT: "check that I had done right by {subject}",
-    Reason.DREAM: "tell you my dream about {topic}",
-    Reason.CHANGE: "mention the change I had noticed",
+    Reason.DOUBT: "try a better answer to {subject}",
+    Reason.DREAM: "tell you a dream about {topic}",
+    Reason.CHANGE: "mention a change in you",
 }
 
 
