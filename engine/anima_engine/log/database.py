@@ -76,7 +76,8 @@ class Database:
                 self.connection.exec_driver_sql("COMMIT")
         finally:
             self._depth -= 1
-            if outermost and self._driver.in_transaction:
+            # On an interrupt, SQLAlchemy has closed the connection, which rolls back.
+            if outermost and not self.connection.invalidated and self._driver.in_transaction:
                 self._driver.rollback()
 
     def pragma(self, name: str) -> object:

@@ -28,7 +28,7 @@ from anima_engine.state import dump
 resource = pytest.importorskip("resource")
 
 STEPS = 14
-QUICK_RUNS, ALL_RUNS, RUNS_IN_A_TEST = 10, 1000, 50
+QUICK_RUNS, ALL_RUNS, RUNS_IN_A_TEST = 12, 1000, 50
 PAGE = 8192
 FILE_OPERATIONS = ("replace", "unlink", "fsync", "rmdir")
 TALK = (
@@ -239,12 +239,13 @@ class World:
                     event.remove(Engine, hook, statement)
 
 
-def simulate(folder, lab, seeds):
+def simulate(folder, lab, seeds, opening=(World.say,)):
     tally = Counter()
     for seed in seeds:
         world = World(folder / str(seed), lab, seed, tally)
         try:
-            world.say()
+            for step in opening:
+                step(world)
             for _ in range(STEPS):
                 world.step()
         except BaseException as error:
@@ -258,7 +259,9 @@ def simulate(folder, lab, seeds):
 
 
 def test_no_fault_breaks_an_invariant(tmp_path, lab):
-    simulate(tmp_path, lab, range(QUICK_RUNS))
+    simulate(
+        tmp_path, lab, range(QUICK_RUNS), (World.say, World.say, World.back_up)
+    )  # so that few runs reach the backups
 
 
 @pytest.mark.accept
