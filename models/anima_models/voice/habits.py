@@ -20,6 +20,8 @@ ECHO_TOKENS = 4
 ECHO_PENALTY = 3.0
 """For completing a run of that many tokens from the message, its own recent lines or this reply."""
 SAME_OPENING_PENALTY = 1.5
+WORN_WORD_PENALTY = 1.5
+"""For a mood word from its own recent lines, or one word would serve for a whole low week."""
 RECALL_BONUS = 2.5
 """For a memory's words, in the first sentence of an answer from it."""
 
@@ -66,16 +68,19 @@ class Habits:
 
         against_mood = _lists()["mood"]["dull" if plan.valence > 0 else "bright"].split()
         penalty = AGAINST_MOOD_PENALTY * min(1.0, plan.valence**2) * (plan.intent in TONE_ONLY)
-        self._mood_penalties = dict.fromkeys(against_mood, penalty)
+        self._word_penalties = dict.fromkeys(against_mood, penalty)
 
         quoted = " ".join(text_of(source)[:READ_CHARACTERS] for source in sources(brief))
         message, history = brief.message[:READ_CHARACTERS], [line.text[:READ_CHARACTERS] for line in brief.history]
         talk = " ".join([message, brief.topic, quoted, *history]).lower()
         self._message = message.lower()
-        self._giveaways = {word for word in giveaways() if word not in talk}
+        self._giveaways = {word for word in giveaways() if not re.search(rf"\b{word}", talk)}
 
         own = [line.text for line in brief.history if line.speaker == "companion"][-OWN_LINES:]
         self._openings = [tokenise(text[:40])[:2] for text in [*own, *brief.earlier_outreach[-OWN_LINES:]]]
+        mood_words = " ".join(_lists()["mood"].values()).split()
+        for word in set(re.findall(r"\w+", " ".join(own).lower())).intersection(mood_words):
+            self._word_penalties[word] = self._word_penalties.get(word, 0.0) + WORN_WORD_PENALTY
         recalling = plan.intent is Intent.REMEMBER
         self._said = {run for text in [start, *([] if recalling else [message, *own])] for run in _runs(tokenise(text))}
         words = [word for word in re.findall(r"\w+", quoted) if recalling and word.lower() not in FIRST_PERSON]
@@ -100,7 +105,7 @@ class Habits:
         return (
             ECHO_PENALTY * (tuple(run) in self._said)
             + SAME_OPENING_PENALTY * same_openings
-            + self._mood_penalties.get(piece.strip().lower(), 0.0)
+            + self._word_penalties.get(piece.strip().lower(), 0.0)
             - RECALL_BONUS * recalled
         )
 
