@@ -62,6 +62,8 @@ class Model:
         settings.n_ctx = self.context_tokens
         settings.n_batch = settings.n_ubatch = self._batch_tokens
         settings.n_threads = settings.n_threads_batch = thread_count()
+        if not gpu_layers:  # on a processor it is a fifth slower, once a conversation has some length
+            settings.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
         context = llama_cpp.llama_init_from_model(model, settings)
         if not context:
             llama_cpp.llama_model_free(model)
