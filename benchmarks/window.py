@@ -48,6 +48,8 @@ from anima_models.appraisal import LearnedAppraiser
 from anima_models.embedding import MiniLmEmbedder
 
 IDLE_S = 120
+UNLOADED_WITHIN_S = 125
+"""With the setting at one minute, where the default is ten."""
 DOWNLOAD_BYTES = 300_000_000
 LAB = Lab(LearnedAppraiser(), MiniLmEmbedder())
 
@@ -69,6 +71,7 @@ def steps(desktop):
         yield
     tell("ready")
     if used:
+        desktop.link.configure(voice_idle_minutes=1)
         desktop.link.send("What did I tell you about my sister?", print)
         for page in ("Timeline", "Inner life", "Memory", "Settings", "Conversation"):
             desktop.open().go(page)
@@ -95,7 +98,9 @@ main()
 
 
 def row(name: str, value: float, unit: str, target: str = "", peer: str = "") -> None:
-    print(f"{name:<66}{value:>9,.{2 if value < 10 else 0}f} {unit:<6}{target:<10}{peer}", flush=True)
+    print(
+        f"{name:<70}{value:>9,.{3 if value < 0.1 else 2 if value < 10 else 0}f} {unit:<6}{target:<10}{peer}", flush=True
+    )
 
 
 def five_years(home: Path) -> None:
@@ -166,22 +171,26 @@ def idle(home: Path) -> None:
     def switches(app: psutil.Process) -> int:
         return sum(sum(psutil.Process(thread.id).num_ctx_switches()[:1]) for thread in app.threads())
 
+    def resident_mb(app: psutil.Process) -> float:
+        return app.memory_info().rss / 1e6
+
     def busy_s(app: psutil.Process) -> float:
         return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{app.pid}").glob("task/*/schedstat")) / 1e9
 
     with launched(home, "--hidden", "used") as (app, _):
-        time.sleep(5)
+        row("Resident memory at 10,000 memories, after a message and every page", resident_mb(app), "MB")
+        time.sleep(UNLOADED_WITHIN_S)
         before = busy_s(app), switches(app)
         time.sleep(IDLE_S)
         row(
-            "Idle in the tray, after a message and every page",
+            "Idle in the tray afterwards, with its models unloaded",
             100 * (busy_s(app) - before[0]) / IDLE_S,
             "%",
             "0.05%",
             "0.37%",
         )
         row("  wake-ups", (switches(app) - before[1]) / IDLE_S, "/s", "0.5", "8.2")
-        row("  resident memory at 10,000 memories", app.memory_info().rss / 1e6, "MB", "320 MB", "676-890 MB")
+        row("  resident memory", resident_mb(app), "MB", "320 MB", "676-890 MB")
 
 
 def until(condition: Callable[[], object]) -> tuple[float, float]:
@@ -369,7 +378,7 @@ def main() -> None:
             "talk": lambda: talk(app, home("100,000", lambda path: talkative(path, 100_000))),
             "stalls": lambda: stalls(app, ten_thousand(), scratch),
         }
-        print(f"{'':<66}{'measured':>9} {'':<6}{'target':<10}Anima in Julia")
+        print(f"{'':<70}{'measured':>9} {'':<6}{'target':<10}Anima in Julia")
         for part in options.only:
             measures[part]()
         print(f"Load average: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores", flush=True)
