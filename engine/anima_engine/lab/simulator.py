@@ -96,6 +96,8 @@ def read_script(path: Path) -> list[ScriptLine]:
                 line = json.decode(row, type=ScriptLine)
             except DecodeError as error:
                 raise AnimaError(f"{path}, line {number}: {error}") from error
+            if line.say is None and (unknown := json.decode(row).keys() - set(line.__struct_fields__)):
+                raise AnimaError(f'{path}, line {number}: a message goes under "say", not "{min(unknown)}"')
             if fault := _fault(line, script):
                 raise AnimaError(f"{path}, line {number}: {fault}")
             script.append(line)

@@ -53,7 +53,9 @@ class EventStore:
         while True:
             rows = self._database.connection.execute(query.where(seq > after, seq <= last)).all()
             try:
-                yield from [Entry(n, at, offset, cause, decoder(kind)(body)) for n, at, offset, cause, kind, body in rows]
+                yield from [
+                    Entry(n, at, offset, cause, decoder(kind)(body)) for n, at, offset, cause, kind, body in rows
+                ]
             except DecodeError as error:
                 raise LogDamaged(f"an event in {self._database.path} cannot be read: {error}") from error
             if len(rows) < page:

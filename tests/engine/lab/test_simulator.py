@@ -33,6 +33,7 @@ def test_each_line_sets_the_time_zone_from_then_on(lab, tmp_path):
         ('{"at": "2026-03-03T10:00:00Z", "say": " "}', "characters"),
         ('{"at": "2926-03-03T10:00:00Z"}', "100 years"),
         ('{"say": "hi"}', "at"),
+        ('{"at": "2026-03-03T10:00:00Z", "text": "hi"}', 'not "text"'),
         ("hello", "malformed"),
     ],
 )
