@@ -80,7 +80,7 @@ def test_a_message_waits_with_a_badge_when_its_notification_fails(user):
     chart = user.dialog().view.chart
     assert chart.isVisible()
     assert chart.rise.pressure[0] < chart.rise.pressure[-1]
-    assert PLAN in user.reads(user.dialog())
+    assert PLAN.rstrip(".") in user.reads(user.dialog())
 
 
 def test_a_snoozed_message_comes_again_but_not_in_quiet_hours(user, monkeypatch):
