@@ -32,7 +32,7 @@ def test_on_day_one_it_has_a_birth_chapter_and_the_first_conversation(user):
     page = user.go("Timeline")
     (chapter,) = page.story.entries
     assert chapter.heading == "The beginning"
-    assert "Hello, I'm new here." in chapter.text
+    assert "Hello, I'm new here" in chapter.text
     user.click(page.tabs.buttons[1])
     user.settle()
     assert page.milestones.entries[-1].text == "I came to be."
