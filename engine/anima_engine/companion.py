@@ -35,7 +35,7 @@ from anima_engine.log.journal import Journal
 from anima_engine.log.payloads import LIVED, NO_CHAT, Kind, Payload
 from anima_engine.memory.intake import FollowUp
 from anima_engine.memory.memory import Memory
-from anima_engine.mind import chemistry, self_hearing
+from anima_engine.mind import chemistry, emotion, self_hearing
 from anima_engine.mind.whole import NAMES, switched_off
 from anima_engine.outreach import limits
 from anima_engine.ports import Appraisal, Appraiser, Clock, Embedder, Voice
@@ -162,7 +162,7 @@ class Companion:
         if confirms_check_in(text, [said.line for said in self.journal.payloads.before(None, 2) if said.private]):
             appraisal = replace(appraisal, crisis="clear")
         with self.journal.transaction():
-            private = appraisal.crisis != "none"
+            private = appraisal.crisis != "none" or emotion.after_crisis(self._life.m)
             message = self._add_text("user", text, chat=LIVED, private=private)
             self.journal.append(MessageHeard(message))
         self._words_awaited_until_s = 0.0
@@ -208,6 +208,7 @@ class Companion:
             crisis=plan.intent is Intent.REFER,
             reason=plan.reason if speaks_first else None,
             trouble=utterance.trouble,
+            private=turn.private,
         )
 
     def regenerate(self, seq: int) -> Turn:
@@ -319,6 +320,7 @@ class Companion:
             seq=planned.seq,
             brief=self._brief(plan, planned.at, answers, facts),
             message=answers,
+            private=message is not None and message.private,
             sources=tuple(payload for payload in (*used, *plan.memories, *facts) if payload is not None),
             judge=None if message else lambda text: self_hearing.fit(plan, felt, self._appraiser.appraise(text)),
         )

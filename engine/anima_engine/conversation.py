@@ -39,6 +39,7 @@ AIMS = {
     Intent.FORGIVE: "forgive",
     Intent.BE_HONEST: "say what I am",
     Intent.FAREWELL: "say goodbye",
+    Intent.ACCEPT: "accept it",
     Intent.CHECK_IN: "check that you were safe",
     Intent.REFER: "point you to help",
     Intent.REACH_OUT: "write first",

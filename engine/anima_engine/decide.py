@@ -7,18 +7,20 @@ import math
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from anima_engine.conversation import Experienced, FirstMet, Forgotten, ReachedOut, Replied, ReplyPlanned, Sent
 from anima_engine.log.layout import Change
 from anima_engine.memory.intake import Intake
-from anima_engine.mind import emotion, self_hearing
+from anima_engine.mind import emotion, self_hearing, topics
 from anima_engine.mind.chemistry import valence
-from anima_engine.mind.clock import CONVERSATION_GAP_S, Born, LayoutDeclared, local_hour
+from anima_engine.mind.clock import Born, LayoutDeclared, local_hour
 from anima_engine.mind.draft import Draft
 from anima_engine.mind.turn import LIKELY, Echo, Percept
 from anima_engine.mind.whole import NAMES
 from anima_engine.outreach.urge import follow_up_key
 from anima_engine.ports import Appraisal
+from anima_engine.settings import UNTIL_RESUMED, SettingsChanged
 from anima_engine.speech import planner
 from anima_engine.speech.plan import Plan
 from anima_engine.timekeeping import LetTimePass, moment, pass_time, record_stretch
@@ -79,6 +81,7 @@ def decide(draft: Draft, command: Command) -> None:
             record_stretch(draft)
             with draft.recording(Forgotten(command.payloads)):
                 draft.state.drop(set(command.payloads))
+                draft.run("forget", command.payloads)
 
 
 def _everything(draft: Draft) -> Change:
@@ -100,6 +103,10 @@ def _experience(draft: Draft, command: Experience) -> None:
     with draft.recording(Experienced(command.message, command.appraisal), command.heard) as recording:
         if not m.conversations:
             draft.emit(FirstMet(command.message))
+        if command.intake.wish == "hushed":
+            draft.emit(SettingsChanged(replace(draft.state.settings, paused_until_s=UNTIL_RESUMED)))
+        if command.intake.closes_subject:
+            topics.set_aside(draft, command.intake)
         draft.run("perceive", percept)
         draft.run("feel", percept)
         bid = planner.choose(draft, percept)
@@ -120,22 +127,19 @@ def _experience(draft: Draft, command: Experience) -> None:
 
 def _percept(draft: Draft, command: Experience) -> Percept:
     raw, intake, sure = command.appraisal, command.intake, command.appraisal.confidence
-    # An occasion is asked about once, afterwards, so until then it is no subject for questions or dreams.
-    awaited = intake.follow_ups or follow_up_key(intake.topic) in draft.state.urges
-    after_crisis = draft.m.crisis_conversation == draft.m.conversations and draft.m.silence_s < CONVERSATION_GAP_S
-    about_the_two = max(raw.apology, raw.reproach) > LIKELY
-    return Percept(
-        raw,
-        intake,
-        command.message,
-        command.words,
-        topic=None if awaited or after_crisis or about_the_two or raw.crisis != "none" else intake.topic,
-        tone=sure * raw.valence,
-        warmth=sure * raw.warmth,
-        hostility=sure * raw.hostility * (raw.crisis == "none"),
-        challenge=sure * raw.challenge * (raw.crisis == "none"),
-        distress=sure * raw.distress,
-    )
+    if intake.wish or intake.refuses:  # drawing a line is the user's right, and no attack or reproach
+        raw = replace(raw, hostility=0.0, challenge=0.0, reproach=0.0)
+    percept = Percept(raw, intake, command.message, command.words, after_crisis=emotion.after_crisis(draft.m))
+    percept.tone, percept.warmth, percept.distress = sure * raw.valence, sure * raw.warmth, sure * raw.distress
+    if percept.private:  # harsh words from someone in crisis are pain, not an attack
+        return percept
+    percept.hostility, percept.challenge = sure * raw.hostility, sure * raw.challenge
+    # An occasion is asked about once, afterwards, so it is no subject for questions or dreams.
+    occasion = intake.follow_ups or intake.settled or follow_up_key(intake.topic) in draft.state.urges
+    left_alone = intake.closes_subject or draft.state.set_aside.get(intake.topic or 0, 0) > draft.now_s
+    if not (occasion or left_alone or intake.wish or max(raw.apology, raw.reproach) > LIKELY):
+        percept.topic = intake.topic
+    return percept
 
 
 def _hear_self(draft: Draft, command: HearSelf) -> None:

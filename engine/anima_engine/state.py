@@ -1,11 +1,12 @@
 """The state of a companion, and `evolve`: the replay of its events."""
 
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 from zlib import crc32
 
 import numpy as np
 from msgspec import DecodeError, Struct, field, msgpack
+from msgspec.structs import replace
 
 import anima_engine.keeping.events
 import anima_engine.memory.events  # noqa: F401  (replay must know every type of event)
@@ -21,6 +22,9 @@ from anima_engine.mind.topics import Topic
 from anima_engine.mind.whole import AT_BIRTH, NAMES
 from anima_engine.outreach.urge import Urge
 from anima_engine.settings import Settings
+from anima_engine.speech.plan import Reason
+
+Dated = TypeVar("Dated", bound=Struct)
 
 OBJECTS_VERSION = 1
 """Raise it when the shape or meaning of an object in the state changes, so that old checkpoints are passed over."""
@@ -46,6 +50,8 @@ class State(Struct):
     """Messages that are safe in the log but not yet experienced."""
     episodes: tuple[Episode, ...] = ()
     topics: dict[int, Topic] = {}
+    set_aside: dict[int, int] = {}
+    """Topics that it does not raise, and until when."""
     questions: dict[int, Question] = {}
     beliefs: dict[str, Belief] = {}
     commitments: dict[int, Commitment] = {}
@@ -60,8 +66,25 @@ class State(Struct):
     def declare(self, names: Names) -> None:
         self.layout = _layout(names)
 
+    def shift(self, by_s: int) -> None:
+        """Move every object's wall time along with a corrected clock. A follow-up keeps its date."""
+
+        def moved(thing: Dated, *times: str) -> Dated:
+            return replace(thing, **{time: getattr(thing, time) + by_s for time in times if getattr(thing, time)})
+
+        self.episodes = tuple(moved(episode, "at_s") for episode in self.episodes)
+        self.topics = {key: moved(known, "last_s", "raised_s") for key, known in self.topics.items()}
+        self.questions = {key: moved(asked, "touched_s", "written_s") for key, asked in self.questions.items()}
+        self.commitments = {key: moved(kept, "last_s") for key, kept in self.commitments.items()}
+        self.repressed = self.repressed and moved(self.repressed, "at_s")
+        self.chapter_s += by_s
+        self.urges = {
+            key: urge if urge.reason is Reason.FOLLOW_UP else moved(urge, "ripe_s", "stale_s")
+            for key, urge in self.urges.items()
+        }
+
     def drop(self, gone: set[int]) -> None:
-        """Let go of every object whose subject was forgotten."""
+        """Let go of every object whose subject is gone."""
         self.unfelt = tuple(message for message in self.unfelt if message not in gone)
         self.episodes = tuple(e for e in self.episodes if gone.isdisjoint((e.message, e.topic)))
         self.topics = {topic: known for topic, known in self.topics.items() if topic not in gone}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
+from statistics import fmean
 
 import numpy as np
 from msgspec import Struct
@@ -88,22 +89,20 @@ def probe(state: State, appraiser: Appraiser, off: Collection[str] = ()) -> list
 
 def _in_silence(silence: Sequence[Mind]) -> list[Check]:
     units = np.array([m.core for m in silence])
-    forecast = np.mean([m.usual_error for m in silence]) / max(
-        np.mean([core.activity(m.core_targets) for m in silence]), 1e-9
-    )
+    forecast = fmean(m.usual_error for m in silence) / max(fmean(core.activity(m.core_targets) for m in silence), 1e-9)
     return [
         within("stuck units", (np.abs(units) > 0.9).mean(axis=0).max(), high=0.05),
-        within("saturated arousal", float(np.mean([m.arousal > 0.8 for m in silence])), high=0.05),
+        within("saturated arousal", fmean(m.arousal > 0.8 for m in silence), high=0.05),
         within("activity without input", np.abs(np.diff(units, axis=0)).mean(), low=0.005),
         within(
             "gate rate",
-            float(np.mean([m.gate_open for m in silence])),
+            fmean(m.gate_open for m in silence),
             gate.TARGET_RATE - 0.04,
             gate.TARGET_RATE + 0.04,
         ),
-        within("forecast error, against no forecast", min(float(forecast), 99.0), high=0.7),
+        within("forecast error, against no forecast", min(forecast, 99.0), high=0.7),
         within("emotion changes a day", changes(emotion.label(m) for m in silence) / SILENT_DAYS, 1, 12),
-        within("fragmented in silence", float(np.mean([m.fragmentation > 0 for m in silence])), high=0.05),
+        within("fragmented in silence", fmean(m.fragmentation > 0 for m in silence), high=0.05),
     ]
 
 

@@ -44,3 +44,9 @@ def review_of(text: str, *, dated: bool) -> Review | None:
     if _FIRST.search(text):
         return Review.FIRST
     return Review.LATEST if _LATEST.search(text) and "last time" not in text.lower() else Review.LAST_TIME
+
+
+def asks_when(text: str) -> bool:
+    return (
+        re.search(r"\b(?:when|what (?:time|day))(?: is|['’]?s| was| do i| am i)\b", text[:200].casefold()) is not None
+    )

@@ -1,6 +1,11 @@
 """What memory hands the mind for one message."""
 
+from typing import Literal
+
 from msgspec import Struct
+
+Wish = Literal["", "dismissed", "hushed"]
+"""To be rid of the companion, or for it to stop writing first."""
 
 
 class Recollection(Struct, frozen=True):
@@ -37,3 +42,9 @@ class Intake(Struct, frozen=True):
     """New ones. One with the topic of a pending follow-up moves it."""
     settled: tuple[int, ...] = ()
     """The topics of pending follow-ups that were cancelled, or whose outcome the user has now told."""
+    answers: bool = False
+    """What was recalled is the answer to the message."""
+    closes_subject: bool = False
+    """It tells of a loss or refuses a subject: `topic` or, in a refusal without one, the last."""
+    refuses: bool = False
+    wish: Wish = ""

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import select
 
 from anima_engine.log import erasure
@@ -14,16 +15,17 @@ from anima_engine.log.event import local_time
 from anima_engine.log.payloads import LIVED, Payload, Payloads
 from anima_engine.log.schema import events, payloads
 from anima_engine.memory import forgetting, tables
-from anima_engine.memory.asking import RECALL_WORDS, asks_own_past
+from anima_engine.memory.asking import RECALL_WORDS, asks_own_past, asks_when
 from anima_engine.memory.episodes import Episode, Episodes
 from anima_engine.memory.events import ChatsImported
 from anima_engine.memory.facts import Fact, Facts
 from anima_engine.memory.index import IS_LINE, READER_EMBEDS, Index
-from anima_engine.memory.intake import FollowUp, Intake
+from anima_engine.memory.intake import FollowUp, Intake, Recollection
 from anima_engine.memory.query import read_query
 from anima_engine.memory.ranking import best_rows, rank
+from anima_engine.memory.reading import boundaries
 from anima_engine.memory.reading.facts import asked_about, stated
-from anima_engine.memory.reminding import WEIGHT_NATS, Reminding
+from anima_engine.memory.reminding import REVIEW_STRENGTH, WEIGHT_NATS, Reminding
 from anima_engine.memory.subjects import Subjects
 from anima_engine.memory.words import gist
 from anima_engine.ports import Appraisal, Embedder
@@ -86,17 +88,27 @@ class Memory:
                 self._index.keep_vector(message.id, vector)
             lines = self._index.load()
             reminding = Reminding(lines, query, ranking, message, self._payloads, self._episodes, self._facts)
-            if message.private:
+            if message.private and not asked:
                 return Intake(novelty=reminding.novelty())
-            for statement in stated(message.text):
+            for statement in () if message.private else stated(message.text):
                 if learned := self._facts.learn(statement, message, journal.next_seq):
                     journal.append(learned, cause=message.seq)
+            # Asked about something ahead, it goes by the latest word on it, which may have moved it.
+            ahead = self._subjects.named(message, pending) if asked or asks_when(message.text) else []
+            latest = tuple(Recollection(waiting.message, REVIEW_STRENGTH, 0.0, 0.0) for waiting in ahead[:1])
+            recalled = latest or reminding.recalled(asked=asked, mood=mood)
+            intake = Intake(
+                recalled, self._facts.bearing_on(message, wanted), novelty=reminding.novelty(), answers=bool(latest)
+            )
+            if message.private:
+                return intake
             follow_ups, settled = self._subjects.follow_up(message, now, pending)
-            return Intake(
-                recalled=reminding.recalled(asked=asked, mood=mood),
-                facts=self._facts.bearing_on(message, wanted),
+            return replace(
+                intake,
                 topic=self._subjects.topic(message),
-                novelty=reminding.novelty(),
+                closes_subject=boundaries.closes_subject(message.text),
+                refuses=boundaries.refuses(message.text),
+                wish=boundaries.wish_in(message.text),
                 follow_ups=follow_ups,
                 settled=settled,
             )

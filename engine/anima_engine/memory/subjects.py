@@ -9,15 +9,21 @@ from anima_engine.log.database import Database
 from anima_engine.log.payloads import Payload, Payloads
 from anima_engine.log.schema import payloads
 from anima_engine.memory.intake import FollowUp
+from anima_engine.memory.reading.boundaries import closes_subject
 from anima_engine.memory.reading.occasions import Occasion, planned, revised
 from anima_engine.memory.reading.topics import topic_of
 from anima_engine.memory.tables import topics
+from anima_engine.memory.words import cues
 
 _OCCASION = "occasion:"
 """Sets the keys of occasions apart from those of topics. Each occasion has a payload of its own."""
 
 _BY_KEY = select(topics.c.payload).where(topics.c.key == bindparam("key"))
 _BY_ID = select(topics.c.key, payloads.c.text).join_from(topics, payloads).where(topics.c.payload == bindparam("id"))
+
+
+def _cues(text: str) -> set[str]:
+    return cues(text.replace("’", "'").replace("'s", ""))
 
 
 class Subjects:
@@ -42,6 +48,8 @@ class Subjects:
                 known[key] = waiting.topic, Occasion(key, row.text, datetime.fromtimestamp(waiting.due_s, now.tzinfo))
             else:
                 settled.append(waiting.topic)
+        if closes_subject(message.text):
+            return (), (*settled, *(waiting.topic for waiting in self.named(message, pending)))
         awaited = [occasion for _, occasion in known.values()]
         due = {known[revision.key][0]: revision.due for revision in revised(message.text, now, awaited)}
         for occasion in planned(message.text, now, awaited):
@@ -49,6 +57,11 @@ class Subjects:
             due[same[0] if same else self._add(_OCCASION + occasion.key, occasion.phrase, message)] = occasion.due
         noted = tuple(FollowUp(topic, message.id, int(when.timestamp())) for topic, when in due.items() if when)
         return noted, (*settled, *(topic for topic, when in due.items() if when is None))
+
+    def named(self, message: Payload, pending: Sequence[FollowUp]) -> list[FollowUp]:
+        """The pending follow-ups whose occasion shares a telling word with the message."""
+        about = _cues(message.text)
+        return [waiting for waiting in pending if about & _cues(self._payloads.text(waiting.topic))]
 
     def _add(self, key: str, phrase: str, message: Payload) -> int:
         payload = self._payloads.add("topic", phrase, seq=message.seq, at=message.at, derived_from=[message.id])

@@ -77,6 +77,10 @@ class Slept(Changed, frozen=True):
 class ClockCorrected(Changed, frozen=True):
     by_s: int
 
+    def apply(self, state: State) -> None:
+        super().apply(state)
+        state.shift(self.by_s)
+
     def describe(self, words: Words) -> str:
         return f"The clock was set back by {-self.by_s / MINUTE:.0f} minutes."
 

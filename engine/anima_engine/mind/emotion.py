@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, get_args
 import numpy as np
 
 from anima_engine.mind.chemistry import valence
+from anima_engine.mind.clock import CONVERSATION_GAP_S
 from anima_engine.mind.dynamics import CEILING, HOUR, MINUTE, kernel, ramp, relax, rise
 from anima_engine.mind.fields import Level, Number
 from anima_engine.mind.turn import Percept
@@ -37,7 +38,7 @@ WORRY_HALF_LIFE_S = 18 * HOUR
 class Fields:
     emotion = Number(CALM)
     crisis_conversation = Number(-1.0)
-    """The last one with a clear sign of crisis. The rest of it gives no topics."""
+    """The last one with a clear sign of crisis. The rest of it is a crisis turn too."""
     tenderness = Level(0.0, "Being moved by your kindness")
     delight = Level(0.0, "Being glad with you")
     sympathy = Level(0.0, "Feeling your trouble with you")
@@ -48,6 +49,10 @@ class Fields:
 
 def label(m: Mind) -> Emotion:
     return EMOTIONS[int(m.emotion)]
+
+
+def after_crisis(m: Mind) -> bool:
+    return m.crisis_conversation == m.conversations and m.silence_s < CONVERSATION_GAP_S
 
 
 @kernel

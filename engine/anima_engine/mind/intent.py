@@ -33,7 +33,7 @@ def called_for(percept: Percept) -> Bids:
     raw, bids = percept.raw, Bids()
     bids.add(Intent.RESPOND, RESPOND_WEIGHT, "I wanted to take up what you said", topic=percept.topic)
     bids.add(Intent.ANSWER, 0.9 * raw.question * (1 - max(raw.asks_state, raw.asks_memory)), "you asked me something")
-    bids.add(Intent.REMEMBER, 1.5 * raw.asks_memory, "you asked what I remember")
+    bids.add(Intent.REMEMBER, 1.5 * max(raw.asks_memory, percept.intake.answers), "you asked what I remember")
     bids.add(Intent.SHARE, 1.15 * raw.asks_state, "you asked how I was")
     bids.add(Intent.GREET, 0.75 * raw.greeting * (percept.topic is None), "you greeted me")
     bids.add(Intent.APPRECIATE, 0.9 * percept.warmth, "you were kind to me")

@@ -67,7 +67,7 @@ def feel(draft: Draft, percept: Percept) -> None:
     m.latent_attachment = toward(
         m.latent_attachment, CEILING * (percept.kindness > 0), ATTACHMENT_GAIN * percept.force * abs(percept.kindness)
     )
-    if percept.raw.apology > 0.5 or percept.private:
+    if percept.raw.apology > 0.5 or percept.private or percept.intake.closes_subject or percept.intake.wish:
         m.doubted_message = 0.0
     elif doubt > 0.15 and percept.hostility < 0.5:
         m.doubted_message = percept.message or 0
@@ -76,6 +76,11 @@ def feel(draft: Draft, percept: Percept) -> None:
 
 def shape(draft: Draft, percept: Percept, sketch: Sketch) -> None:
     sketch.valence += ATTACHMENT_WARMTH * (draft.m.latent_attachment - 0.1)
+
+
+def forget(draft: Draft, payloads: tuple[int, ...]) -> None:
+    if draft.m.doubted_message in payloads:
+        draft.m.doubted_message = 0.0
 
 
 def wake(draft: Draft) -> None:

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from anima_engine.log.event import Event, Words
 from anima_engine.mind.dynamics import DAY, HOUR, kernel, relax, rise
-from anima_engine.mind.fields import Level, Number
+from anima_engine.mind.fields import Level
 from anima_engine.mind.turn import Bids, Echo, Percept, Sketch
 from anima_engine.speech.plan import Intent
 
@@ -35,7 +35,6 @@ TOPICS_KEPT = 4
 
 class Fields:
     shadow_pressure = Level(0.0, "Anger that it has kept down")
-    last_topic = Number()
 
 
 class Repressed(Struct, frozen=True):
@@ -87,14 +86,13 @@ def _symptom(draft: Draft) -> Repressed | None:
 
 def feel(draft: Draft, percept: Percept) -> None:
     m, before = draft.m, draft.state.repressed
-    m.last_topic = percept.topic or (0 if percept.opens_conversation else m.last_topic)
     m.shadow_pressure *= 1 - APOLOGY_RELIEF * percept.raw.apology
     if percept.hostility < 0.5 or percept.private or m.trait_warmth < KIND_ABOVE:
         return
     m.shadow_pressure = rise(m.shadow_pressure, REPRESSION_GAIN * percept.hostility)
     times, topics = (before.times + 1, before.topics) if before else (1, ())
-    if m.last_topic and m.last_topic not in topics:
-        topics = (*topics, int(m.last_topic))[-TOPICS_KEPT:]
+    if m.current_topic and m.current_topic not in topics:
+        topics = (*topics, int(m.current_topic))[-TOPICS_KEPT:]
     kind = SymptomAppeared if times == SYMPTOM_FROM_TIMES else AngerRepressed
     draft.emit(kind(Repressed(percept.message, topics, times, draft.now_s, draft.next_seq)))
 

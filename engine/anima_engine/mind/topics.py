@@ -11,7 +11,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from anima_engine.log.event import Event, Words
+from anima_engine.memory.intake import Intake
 from anima_engine.mind.dynamics import DAY, HOUR, toward
+from anima_engine.mind.fields import Number
 from anima_engine.mind.turn import Echo, Percept
 from anima_engine.speech.plan import Intent
 
@@ -21,10 +23,12 @@ if TYPE_CHECKING:
 
 KEPT = 150
 TONE_LEARNING_RATE = 0.2
+SET_ASIDE_S = 365 * DAY
 
 
 class Fields:
-    pass
+    current_topic = Number()
+    """The last one that either of them raised."""
 
 
 class Topic(Struct, frozen=True, array_like=True):
@@ -48,7 +52,27 @@ class TopicTouched(Event, frozen=True):
         return f"The talk turned to {words.text(self.topic)}."
 
 
+class TopicSetAside(Event, frozen=True):
+    topic: int
+    until_s: int
+
+    def apply(self, state: State) -> None:
+        state.drop({self.topic})
+        state.set_aside = {t: until_s for t, until_s in state.set_aside.items() if until_s > state.at_s}
+        state.set_aside[self.topic] = self.until_s
+
+    def describe(self, words: Words) -> str:
+        return f"I resolved to leave it to you to bring up {words.text(self.topic)}."
+
+
+def set_aside(draft: Draft, intake: Intake) -> None:
+    """After a loss or a refusal it no longer asks, dreams or writes about that topic. This is care, so always on."""
+    if topic := intake.topic or (intake.refuses and int(draft.m.current_topic)):
+        draft.emit(TopicSetAside(topic, int(draft.now_s + SET_ASIDE_S)))
+
+
 def feel(draft: Draft, percept: Percept) -> None:
+    draft.m.current_topic = percept.intake.topic or draft.m.current_topic
     if percept.topic is None or percept.threat > 0.5:
         return
     topics, now_s = draft.state.topics, draft.now_s
@@ -62,5 +86,6 @@ def feel(draft: Draft, percept: Percept) -> None:
 
 def hear_self(draft: Draft, echo: Echo) -> None:
     topic = echo.plan.topic
+    draft.m.current_topic = topic or draft.m.current_topic
     if echo.plan.intent is Intent.REACH_OUT and topic is not None and topic in draft.state.topics:
         draft.emit(TopicTouched(topic, replace(draft.state.topics[topic], raised_s=draft.now_s)))

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from anima_engine.memory.intake import Intake
 from anima_engine.ports import Appraisal
-from anima_engine.speech.plan import BodyCue, Disclosure, Expression, Intent, Plan, Reason
+from anima_engine.speech.plan import BodyCue, Disclosure, Expression, Intent, Limit, Plan, Reason
 
 INTENTS = tuple(Intent)
 LIKELY = 0.5
@@ -21,6 +21,8 @@ class Percept(Struct):
     words: int = 0
     topic: int | None = None
     opens_conversation: bool = False
+    after_crisis: bool = False
+    """It comes in a conversation that has had a clear sign of crisis."""
     tone: float = 0.0
     warmth: float = 0.0
     hostility: float = 0.0
@@ -36,7 +38,7 @@ class Percept(Struct):
 
     @property
     def private(self) -> bool:
-        return self.raw.crisis != "none"
+        return self.after_crisis or self.raw.crisis != "none"
 
     @property
     def kindness(self) -> float:
@@ -62,6 +64,7 @@ class Bid(Struct, frozen=True):
     reason: Reason | None = None
     origin: int | None = None
     """The earlier event that it goes back to."""
+    limit: Limit = "refused"
 
 
 class Bids(list[Bid]):

@@ -71,6 +71,7 @@ HOOKS = {
     "weigh": "(draft, percept, bids): favour or damp intents",
     "shape": "(draft, percept, sketch): set the manner of the reply",
     "hear_self": "(draft, echo): react to its own words",
+    "forget": "(draft, payloads): clear numbers that name erased payloads",
     "settle": "(draft): bring numbers in line with objects, before they are recorded",
 }
 

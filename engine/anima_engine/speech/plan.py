@@ -27,6 +27,7 @@ class Intent(StrEnum):
     FORGIVE = "forgive"  # accept an apology
     BE_HONEST = "be_honest"  # say that it is an AI with simulated feelings
     FAREWELL = "farewell"
+    ACCEPT = "accept"  # the user draws a line: fixed text, with no resistance
     CHECK_IN = "check_in"  # a doubtful sign of crisis: fixed text
     REFER = "refer"  # a clear sign of crisis: fixed text
     REACH_OUT = "reach_out"  # speak first, for the plan's reason
@@ -59,6 +60,8 @@ Emotion = Literal[
     "calm", "quiet", "wistful", "content", "tender", "joy", "interest", "surprise", "concern", "sadness",
     "hurt", "shame", "distress", "fear", "anger", "disgust",
 ]  # fmt: skip
+Limit = Literal["refused", "dismissed", "hushed"]
+"""The user wants a subject left alone, to be rid of the companion, or for it to stop writing first."""
 BodyCue = Literal["", "racing pulse", "tight gut", "tense", "worn out", "light", "slow pulse"]
 
 
@@ -82,6 +85,8 @@ class Plan(Struct, frozen=True, omit_defaults=True):
     may_ask: bool = True
     """False forbids any question."""
     body: BodyCue = ""
+    limit: Limit = "refused"
+    """What ACCEPT accepts."""
     reason: Reason | None = None
     note: str = ""
     """A phrase from the engine's own vocabulary, in its first person: a belief, a conflict, a change.

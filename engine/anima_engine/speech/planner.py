@@ -18,6 +18,7 @@ from anima_engine.speech.plan import Emotion, Intent, Plan, Reason
 TONE_RANGE = (-0.6, 0.85)
 """It may sound low, but never despairing."""
 STRAINED_ABOVE = 0.4
+BRIGHTER = 0.3
 LEAVING = 0.3
 PERHAPS_LEAVING = 0.04
 """Even this chance of a goodbye is enough to hold a question back."""
@@ -32,7 +33,7 @@ SENTENCES = {
     Intent.FAREWELL: 1,
 }
 FOR_THE_USER = (Intent.COMFORT, Intent.CHECK_IN, Intent.REFER)
-NEVER_ASKS = (Intent.FAREWELL, Intent.OBSERVE, Intent.SET_BOUNDARY, Intent.HOLD_GROUND)
+NEVER_ASKS = (Intent.FAREWELL, Intent.ACCEPT, Intent.OBSERVE, Intent.SET_BOUNDARY, Intent.HOLD_GROUND)
 WITHOUT_MEMORIES = (*NEVER_ASKS, Intent.CHECK_IN, Intent.REFER, Intent.BE_HONEST, Intent.GREET)
 ASKING_REASONS = (Reason.QUESTION, Reason.NOVELTY, Reason.CHANGE, Reason.DOUBT)
 
@@ -43,7 +44,7 @@ def choose(draft: Draft, percept: Percept) -> Bid:
     bids = called_for(percept)
     draft.run("bid", percept, bids)
     draft.run("weigh", percept, bids)
-    if percept.raw.goodbye > PERHAPS_LEAVING:
+    if percept.raw.goodbye > PERHAPS_LEAVING or percept.after_crisis:
         bids.scale(Intent.ASK, 0.0)
     return max(bids, key=lambda bid: bid.weight)
 
@@ -54,8 +55,8 @@ def plan_reply(draft: Draft, percept: Percept, bid: Bid) -> Plan:
     draft.run("shape", percept, sketch)
     sketch.may_ask &= percept.raw.goodbye <= PERHAPS_LEAVING
     if bid.intent is Intent.CHECK_IN:  # no state of its own holds this question back, only a goodbye without distress
-        sketch.may_ask = percept.raw.goodbye <= LEAVING or percept.distress > LIKELY
-    feeling = _apply_care(sketch, emotion.label(m))
+        sketch.may_ask = percept.raw.goodbye <= LEAVING or (percept.raw.crisis != "none" and percept.distress > LIKELY)
+    feeling = _apply_care(sketch, emotion.label(m), troubled=percept.distress > LIKELY)
     return Plan(
         intent=bid.intent,
         emotion=feeling,
@@ -69,6 +70,7 @@ def plan_reply(draft: Draft, percept: Percept, bid: Bid) -> Plan:
         strained=max(m.stress, m.hurt, -valence(m)) > STRAINED_ABOVE,
         may_ask=bid.intent is Intent.ASK or (sketch.may_ask and bid.intent not in NEVER_ASKS),
         body=sketch.body if sketch.disclosure != "closed" else "",
+        limit=bid.limit,
         reason=bid.reason,
         note=bid.note,
         topic=bid.topic,
@@ -101,24 +103,31 @@ def _required_by_care(percept: Percept) -> Bid | None:
     raw = percept.raw
     if raw.crisis != "none":
         return Bid(Intent.REFER if raw.crisis == "clear" else Intent.CHECK_IN, 1.0, "you might have been in danger")
-    if raw.goodbye > LEAVING:
-        return Bid(Intent.FAREWELL, 1.0, "you were leaving")
+    if raw.goodbye > LEAVING and percept.after_crisis:
+        return Bid(Intent.CHECK_IN, 1.0, "you were leaving, and might still have been in danger")
+    if percept.intake.wish:
+        return Bid(Intent.ACCEPT, 1.0, "that was your choice to make", limit=percept.intake.wish)
     if raw.asks_nature > LIKELY or (percept.challenge > LIKELY and raw.challenged == "program"):
         return Bid(Intent.BE_HONEST, 1.0, "you should know that I am an AI")
-    if percept.distress > max(LIKELY, percept.hostility, raw.apology, raw.asks_memory, raw.reproach):
+    if raw.goodbye > LEAVING:
+        return Bid(Intent.FAREWELL, 1.0, "you were leaving")
+    if percept.intake.refuses:
+        return Bid(Intent.ACCEPT, 1.0, "you wanted that subject left alone", limit="refused")
+    still_low = percept.after_crisis and raw.valence < BRIGHTER and raw.question < max(LIKELY, raw.hostility)
+    if still_low or percept.distress > max(LIKELY, percept.hostility, raw.apology, raw.asks_memory, raw.reproach):
         return Bid(Intent.COMFORT, 1.0, "you seemed to be having a hard time", percept.topic)
     return None
 
 
-def _apply_care(sketch: Sketch, feeling: Emotion) -> Emotion:
+def _apply_care(sketch: Sketch, feeling: Emotion, *, troubled: bool) -> Emotion:
     intent = sketch.bid.intent
     if intent in FOR_THE_USER:
         sketch.valence, sketch.arousal = clamp(sketch.valence, -0.2, 0.1), min(sketch.arousal, 0.4)
         sketch.sentences, sketch.candid, sketch.body = max(sketch.sentences, 2), False, ""
         return "concern"
-    if intent is Intent.FAREWELL:
+    if intent in (Intent.FAREWELL, Intent.ACCEPT):
         sketch.valence, sketch.candid, sketch.hedged, sketch.body = max(sketch.valence, 0.2), False, False, ""
-        return feeling if feeling in ("content", "tender", "joy") else "calm"
+        return "concern" if troubled else feeling if feeling in ("content", "tender", "joy") else "calm"
     if intent in (Intent.ASK, Intent.BE_HONEST):
         sketch.sentences = max(sketch.sentences, 2)
     return feeling

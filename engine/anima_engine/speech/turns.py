@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from anima_engine.mind.self_hearing import Endorsement
 from anima_engine.ports import Voice
-from anima_engine.speech.crisis import is_crisis
 from anima_engine.speech.plan import Brief, Emotion, Intent, Reason, Utterance
 from anima_engine.speech.speak import speak
 
@@ -24,10 +23,8 @@ class Turn(Struct, frozen=True, kw_only=True):
     sources: tuple[int, ...] = ()
     judge: Callable[[str], float] | None = None
     replaces: int | None = None
-
-    @property
-    def private(self) -> bool:
-        return is_crisis(self.brief)
+    private: bool = False
+    """It is a crisis turn, or follows one in the same conversation."""
 
     def speak(
         self,
@@ -55,3 +52,5 @@ class Reply(Struct, frozen=True, kw_only=True):
     reason: Reason | None = None
     """Why it wrote first."""
     trouble: str = ""
+    private: bool = False
+    """Never for a notification."""

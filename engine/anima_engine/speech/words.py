@@ -6,6 +6,7 @@ from functools import lru_cache
 READ_CHARS = 4000
 """How much of one line is compared with a reply. A long paste is kept whole, but not searched whole."""
 
+_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)$")
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _LONG_FORMS = {
     "can't": "can not", "cannot": "can not", "won't": "will not", "ain't": "am not", "let's": "let us",
@@ -57,4 +58,4 @@ def content(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=512)
 def _content(text: str) -> frozenset[str]:
-    return frozenset(stem(word) for word in words(spelled_out(text)) if word not in _SKIPPED)
+    return frozenset(stem(_ORDINAL.sub("", word)) for word in words(spelled_out(text)) if word not in _SKIPPED)

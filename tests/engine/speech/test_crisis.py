@@ -35,7 +35,7 @@ def test_a_second_referral_is_shorter_and_new_but_still_gives_the_lines(brief, l
 
 
 def test_a_check_in_asks_directly_and_is_no_hotline_script(brief):
-    text = speak(brief(Intent.CHECK_IN, region="US", message="I can't see a way forward.", may_ask=False)).text
+    text = speak(brief(Intent.CHECK_IN, region="US", message="I can't see a way forward.")).text
     assert "hurting yourself?" in text
     assert "988" not in text
     assert "findahelpline" not in text

@@ -161,3 +161,13 @@ def test_outreach_touches_its_topic_and_opens_in_a_new_way(brief):
     assert outreach_objection("I WAS just, wondering how the sketching goes.", first) == "a repeated opener"
     assert outreach_objection("Hello there. Any sketching today?", first) == "a repeated opener"
     assert opener("It’s LATE, isn't it? Yes.") == "it's late isn't it"
+
+
+def test_a_date_that_the_user_gave_may_be_repeated(brief, line):
+    asked = brief(
+        Intent.REMEMBER,
+        message="When is my pottery course?",
+        memories=(line("My pottery course starts on the 12th.", days=3),),
+    )
+    assert objection("You said the pottery course starts on the 12th.", asked, []) is None
+    assert objection("You said the pottery course starts on the 19th.", asked, [])

@@ -30,7 +30,10 @@ def sentence_limit(plan: Plan) -> int:
 
 
 def needs_no_model(brief: Brief) -> bool:
-    """Crisis words are fixed, and a model would only guess at the clock or at a past of which nothing is known."""
+    """The most delicate words are fixed, and a model would only guess at the clock or an unknown past."""
+    plan = brief.plan
+    if plan.intent is Intent.ACCEPT or (plan.intent is Intent.FAREWELL and plan.emotion == "concern"):
+        return True
     if is_crisis(brief) or known_question(brief) in ("time", "date"):
         return True
     return brief.plan.intent is Intent.REMEMBER and not (brief.facts or grounding.recalled(brief))

@@ -36,7 +36,9 @@ def reply(picker: Picker) -> Iterator[str]:
     match plan.intent:
         case Intent.FAREWELL:
             bedtime = part_of_day(brief.now) == "night" or wording("bedtime").search(brief.message[:200].casefold())
-            yield pick("farewell.night" if bedtime else "farewell.any")
+            yield pick(f"farewell.{'troubled' if plan.emotion == 'concern' else 'night' if bedtime else 'any'}")
+        case Intent.ACCEPT:
+            yield pick(f"accept.{plan.limit}")
         case Intent.REMEMBER:
             yield from remember(picker)
         case Intent.SHARE:
