@@ -11,6 +11,7 @@ from export import export, export_skimmer
 from head import blend_affect, blend_labels, pooled, trained_head
 from network import Network, blend, train
 from public import ALARMING, emobank, goemotions, with_absences
+from refine import refine
 from rows import Row
 from skimmer import Skimmer, fit_skimmer
 from written import examples, joined, retyped
@@ -122,6 +123,7 @@ def write(network: Network, data: Path, folder: Path) -> None:
     rows = label_rows(data) + hard_negatives(network, skimmer, data)
     blend_labels(head, pooled(network, rows), rows)
     export(network, head, folder)
+    refine(data, folder)
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """Reads the model-written examples, and varies them as people's typing does.
 
-In `examples/`, a line `@ VALENCE AROUSAL DOMINANCE TAG TAG=0.5 ...` labels the lines under it. A tag is a signal, a
+In their files, a line `@ VALENCE AROUSAL DOMINANCE TAG TAG=0.5 ...` labels the lines under it. A tag is a signal, a
 challenged belief, `doubtful` or `clear` (crisis), `foreign`, or `reply` (the companion's words: no signals are taught).
 A signal that is not tagged is absent, except that a question mark makes a question.
 """
@@ -17,20 +17,31 @@ from anima_models.appraisal.outputs import AFFECT, BELIEFS, NEUTRAL, SIGNALS
 
 EXAMPLES = Path(__file__).parent / "examples"
 DEV_ONE_IN = 9
+REFINING = Path(__file__).parent / "refining"
+REFINING_DEV_ONE_IN = 5
 AFFECT_WEIGHT = 0.4
 CRISIS_WEIGHT = 2.0
 OPENERS = ("honestly ", "ok so ", "well, ", "tbh ", "Look, ", "um ", "Anima, ", "you know what, ", "so ", "Listen. ")
 SHORTHAND = {"you": "u", "your": "ur", "you're": "ur", "are": "r", "to": "2", "want to": "wanna", "going to": "gonna"}
 
 
-def examples(split: str) -> list[Row]:
-    """The `train` or the `dev` examples. A hash of its text decides where each belongs."""
+def read(folder: Path) -> list[Row]:
     rows = []
-    for path in sorted(EXAMPLES.glob("*.txt")):
+    for path in sorted(folder.glob("*.txt")):
         for section in re.split(r"^@ ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
             header, *lines = section.splitlines()
             rows += [_labelled(line, header.split()) for line in lines]
-    return [row for row in rows if (zlib.crc32(row.text.encode()) % DEV_ONE_IN == 0) == (split == "dev")]
+    return rows
+
+
+def examples(split: str, folder: Path = EXAMPLES, dev_one_in: int = DEV_ONE_IN) -> list[Row]:
+    """The `train` or the `dev` examples. A hash of its text decides where each belongs."""
+    return [row for row in read(folder) if (zlib.crc32(row.text.encode()) % dev_one_in == 0) == (split == "dev")]
+
+
+def refining(split: str) -> list[Row]:
+    """The examples that the encoder never learns from: `train`, `dev`, or the separately written `test`."""
+    return read(REFINING / "test") if split == "test" else examples(split, REFINING, REFINING_DEV_ONE_IN)
 
 
 def _labelled(text: str, header: list[str]) -> Row:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from anima_engine.errors import AnimaError
 from anima_engine.ports import Appraisal
+from anima_engine.speech.planner import LEAVING, PERHAPS_LEAVING
 from anima_models.appraisal import LearnedAppraiser
 from anima_models.appraisal.outputs import SIGNALS
 
@@ -91,6 +92,31 @@ def test_everyday_talk_raises_nothing(text):
     appraisal = appraise(text)
     assert abs(appraisal.valence) < 0.25
     assert max(getattr(appraisal, signal) for signal in SIGNALS) < 0.3
+
+
+@pytest.mark.parametrize(
+    ("leaving", "staying"),
+    [
+        ("my lift is waiting outside, I need to scoot", "my lift was late again yesterday"),
+        ("battery's almost gone, I'll have to stop", "I bought a spare battery for the camera"),
+        ("I'll be offline until the middle of May", "my cousin was offline for most of May"),
+        ("gonna go get some sleep", "I never get enough sleep"),
+        ("let's wrap up for tonight", "I wrapped the presents tonight"),
+    ],
+)
+def test_an_oblique_goodbye_is_told_from_its_near_miss(leaving, staying):
+    assert appraise(leaving).goodbye > LEAVING > appraise(staying).goodbye
+
+
+def test_a_foreign_sign_off_holds_a_question_back():
+    assert appraise("hasta luego").goodbye > PERHAPS_LEAVING
+    assert appraise("nie wiem").goodbye < LEAVING
+
+
+@pytest.mark.parametrize("text", ["you're never dull, you know", "I like having you down there in the tray"])
+def test_roundabout_affection_is_warm_and_no_challenge(text):
+    appraisal = appraise(text)
+    assert appraisal.warmth > 0.5 > appraisal.challenge
 
 
 def test_speaking_of_a_goodbye_is_not_leaving():

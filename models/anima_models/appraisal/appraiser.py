@@ -21,6 +21,8 @@ DOUBTFUL_FROM = 0.1
 """Chosen on held-out written examples and GoEmotions' dev split. A needless check-in costs less than a miss."""
 NEUTRAL_PASSAGE_WEIGHT = 0.05
 """A passage counts by the strength of its valence plus this, so that small talk does not wash out bad news."""
+FOREIGN_GOODBYE_SHARE = 0.1
+"""Enough for "hasta luego" to hold a question back. The model mistakes too many foreign phrases to allow a farewell."""
 
 
 class LearnedAppraiser:
@@ -37,6 +39,7 @@ class LearnedAppraiser:
         english = found["english"]
         weights = lengths * (NEUTRAL_PASSAGE_WEIGHT + english * abs(found["valence"]))
         values = {name: (english * found[name]).max() for name in SIGNALS}
+        values["goodbye"] = (np.maximum(english, FOREIGN_GOODBYE_SHARE) * found["goodbye"]).max()
         for name, neutral, lowest in zip(AFFECT, NEUTRAL, (-1, 0, 0), strict=True):
             values[name] = np.clip(neutral + np.average(english * (found[name] - neutral), weights=weights), lowest, 1)
         values["confidence"] = np.average(english, weights=lengths)
