@@ -140,7 +140,7 @@ class OutreachPlanned(ReplyPlanned, frozen=True):
     def describe(self, words: Words) -> str:
         return (
             f"Over {self.built_s / 3600:.1f} hours the pressure to say it rose to {self.pressure:.0%}. "
-            f"I waited {self.waited_s / 3600:.1f} of them for a good moment within your limits."
+            f"For the last {self.waited_s / 3600:.1f} hours I was waiting for a good moment within your limits."
         )
 
 

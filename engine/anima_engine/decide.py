@@ -18,7 +18,6 @@ from anima_engine.mind.clock import Born, LayoutDeclared, local_hour
 from anima_engine.mind.draft import Draft
 from anima_engine.mind.turn import LIKELY, Echo, Percept
 from anima_engine.mind.whole import NAMES
-from anima_engine.outreach.urge import follow_up_key
 from anima_engine.ports import Appraisal
 from anima_engine.settings import UNTIL_RESUMED, SettingsChanged
 from anima_engine.speech import planner
@@ -135,7 +134,7 @@ def _percept(draft: Draft, command: Experience) -> Percept:
         return percept
     percept.hostility, percept.challenge = sure * raw.hostility, sure * raw.challenge
     # An occasion is asked about once, afterwards, so it is no subject for questions or dreams.
-    occasion = intake.follow_ups or intake.settled or follow_up_key(intake.topic) in draft.state.urges
+    occasion = intake.follow_ups or intake.settled
     left_alone = intake.closes_subject or draft.state.set_aside.get(intake.topic or 0, 0) > draft.now_s
     if not (occasion or left_alone or intake.wish or max(raw.apology, raw.reproach) > LIKELY):
         percept.topic = intake.topic

@@ -62,7 +62,6 @@ class MiniLmEmbedder:
 def _load(tokenizer: Path, weights: Path) -> "_Model | None":
     """Damaged files are deleted: the conversation goes on by words, and the next `fetch` replaces them."""
     import onnxruntime
-    from onnxruntime.capi.onnxruntime_pybind11_state import InvalidProtobuf
     from tokenizers import Tokenizer
 
     options = onnxruntime.SessionOptions()
@@ -70,10 +69,10 @@ def _load(tokenizer: Path, weights: Path) -> "_Model | None":
     options.enable_cpu_mem_arena = False
     try:
         return _Model(
-            Tokenizer.from_str(tokenizer.read_text(encoding="utf-8")).compile(),
+            Tokenizer.from_str(tokenizer.read_text(encoding="utf-8")),
             onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"]),
         )
-    except (ValueError, InvalidProtobuf):
+    except Exception:  # tokenizers raises nothing narrower
         tokenizer.unlink(missing_ok=True)
         weights.unlink(missing_ok=True)
         return None
@@ -82,9 +81,12 @@ def _load(tokenizer: Path, weights: Path) -> "_Model | None":
 class _Model:
     def __init__(self, tokenizer: Any, session: Any) -> None:
         self._tokenizer, self._session = tokenizer, session
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text, not markup
 
     def vector(self, text: str) -> NDArray[np.float32]:
-        tokens = self._tokenizer.encode(text[:MAX_CHARACTERS], encode_special_tokens=True, padding=None).ids
+        tokens = self._tokenizer.encode(text[:MAX_CHARACTERS]).ids
         ids = np.array([[*tokens[:-1][: MAX_TOKENS - 1], tokens[-1]]], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         pooled: NDArray[np.float32] = self._session.run(None, feed)[0][0].mean(axis=0)

@@ -73,9 +73,7 @@ class Announcer(QObject):
         return self._notifier
 
     def _answered(self, reply: Reply | None) -> None:
-        from anima_engine.speech.plan import Intent
-
-        if reply and reply.intent in (Intent.REFER, Intent.CHECK_IN):
+        if reply and reply.private:
             self.opened.emit(reply.id)  # such words are never a notification's text, and must not wait unseen
         elif reply:
             self.announce(reply)

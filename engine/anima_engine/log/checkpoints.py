@@ -1,6 +1,6 @@
 """Saved states that shorten a replay. They are a cache: without them the state is replayed from the first event."""
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import delete, func, insert, select
 
 from anima_engine.log.database import Database, LogDamaged
 from anima_engine.log.schema import checkpoints
@@ -29,6 +29,23 @@ def replay(database: Database, until: int | None = None) -> State:
     for entry in EventStore(database).read(state.seq, until):
         evolve(state, entry)
     return state
+
+
+def rebuild(database: Database) -> None:
+    """Replace those of an earlier release, which this one cannot read, so that the past stays quick to reach."""
+    with database.transaction():
+        database.connection.execute(delete(checkpoints))
+        state = State()
+        for entry in EventStore(database).read():
+            if evolve(state, entry).seq % EVERY_EVENTS == 0:
+                save(database, state)
+
+
+def are_outdated(database: Database) -> bool:
+    return database.connection.scalar(select(checkpoints.c.shape).order_by(checkpoints.c.seq).limit(1)) not in (
+        None,
+        SHAPE,
+    )
 
 
 def verify(database: Database) -> State:

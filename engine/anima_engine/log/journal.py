@@ -17,6 +17,8 @@ class Journal:
         self.database = database
         self.events = EventStore(database)
         self.payloads = Payloads(database)
+        if checkpoints.are_outdated(database):
+            checkpoints.rebuild(database)
         self.state = checkpoints.replay(database)
         self._checkpointed = checkpoints.last_seq(database)
         self._pending: list[Entry] | None = None

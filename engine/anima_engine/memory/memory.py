@@ -105,7 +105,7 @@ class Memory:
             follow_ups, settled = self._subjects.follow_up(message, now, pending)
             return replace(
                 intake,
-                topic=self._subjects.topic(message),
+                topic=self._subjects.topic(message, pending),
                 closes_subject=boundaries.closes_subject(message.text),
                 refuses=boundaries.refuses(message.text),
                 wish=boundaries.wish_in(message.text),

@@ -31,8 +31,11 @@ class Subjects:
         self._connection = database.connection
         self._payloads = Payloads(database)
 
-    def topic(self, message: Payload) -> int | None:
-        if (topic := topic_of(message.text)) is None:
+    def topic(self, message: Payload, pending: Sequence[FollowUp]) -> int | None:
+        """An awaited occasion is no topic: it is asked about once, afterwards."""
+        topic = topic_of(message.text)
+        awaited = {self._payloads.text(waiting.topic).split()[-1] for waiting in pending}
+        if topic is None or topic.phrase.split()[-1] in awaited:
             return None
         return self._connection.scalar(_BY_KEY, {"key": topic.key}) or self._add(topic.key, topic.phrase, message)
 

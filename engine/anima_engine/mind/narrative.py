@@ -30,7 +30,9 @@ RUPTURE_HALF_LIFE_S = 4 * DAY
 MENDED_BELOW = 0.2
 RUPTURE_CHILL = 0.15
 SHORTEST_CHAPTER_S = 4 * DAY
-QUIET_AFTER_S = 5 * DAY
+QUIET_AFTER_S = 12 * DAY
+MORE_OF_THE_SAME = 2.5
+"""How much further it must move for a chapter to follow one with the same title."""
 
 SIGNIFICANT = {"beliefs": 0.12, "trajectory": 0.2, "traits": 0.07, "relationship": 0.15, "conflict": 0.3}
 TITLES = {
@@ -138,12 +140,13 @@ def night(draft: Draft) -> None:
         now = portrait(state, draft.m)
         moved = {name: (getattr(now, name) - getattr(chapter.portrait, name)) / by for name, by in SIGNIFICANT.items()}
         furthest = max(moved, key=lambda name: abs(moved[name]))
-        if abs(moved[furthest]) >= 1:
+        title = TITLES[furthest][moved[furthest] > 0]
+        if abs(moved[furthest]) >= (MORE_OF_THE_SAME if title == chapter.title else 1):
             talked = Counter(
                 e.topic for e in state.episodes if e.topic not in (None, chapter.topic) and e.at_s > state.chapter_s
             )
             topic = next((topic for topic, count in talked.most_common(1) if count > 1), None)
-            _open_chapter(draft, TITLES[furthest][moved[furthest] > 0], topic)
+            _open_chapter(draft, title, topic)
 
 
 def _mend(draft: Draft, *, together: bool) -> None:

@@ -16,7 +16,8 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         try:
             self._reader, self._skimmer = _Graph(folder / "model.onnx"), _Graph(folder / "skim.onnx")
-            self._tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8")).compile()
+            self._tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
+            self._tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text, not markup
         except Exception as error:  # these libraries' errors have no narrower base
             raise AnimaError(f"the appraisal model in {folder} is missing or damaged: reinstall Anima") from error
         self._stops = frozenset(self._tokens(". ! ?"))
@@ -32,8 +33,7 @@ class Encoder:
         return np.array(rows, dtype=np.float64), np.array([part.stop - part.start for part in parts])
 
     def _tokens(self, text: str) -> list[int]:
-        # A typed "[SEP]" is text, not markup.
-        return list(self._tokenizer.encode(text, add_special_tokens=False, encode_special_tokens=True).ids)
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
 
 class _Graph:

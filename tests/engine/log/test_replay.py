@@ -10,7 +10,7 @@ from anima_engine.log.schema import checkpoints as saved_states
 from anima_engine.log.store import EventStore
 from anima_engine.mind.clock import LayoutDeclared
 from anima_engine.mind.whole import NAMES, Mind
-from anima_engine.state import State, dump, evolve, load
+from anima_engine.state import SHAPE, State, dump, evolve, load
 
 messages = st.sampled_from(pool("talk") + pool("hostile") + pool("warm") + pool("attack") + pool("apology"))
 steps = st.lists(
@@ -84,6 +84,16 @@ def test_checkpoints_are_only_a_cache(house):
     house.companion.journal.database.connection.execute(delete(saved_states))
     house.restart()
     assert dump(house.companion.state) == before
+
+
+def test_checkpoints_of_an_earlier_release_are_rebuilt(house, monkeypatch):
+    monkeypatch.setattr(checkpoints, "EVERY_EVENTS", 5)
+    house.say("Hello!", "I baked bread.", "It came out well.")
+    house.companion.journal.database.connection.execute(update(saved_states).values(shape=1))
+    house.restart()
+    shapes = house.companion.journal.database.connection.scalars(select(saved_states.c.shape)).all()
+    assert shapes == [SHAPE] * (house.companion.state.seq // 5)
+    assert house.companion.history.verify()
 
 
 def test_a_later_release_can_add_drop_and_reorder_fields():
