@@ -20,8 +20,8 @@ TONE_RANGE = (-0.6, 0.85)
 STRAINED_ABOVE = 0.4
 BRIGHTER = 0.3
 LEAVING = 0.3
-PERHAPS_LEAVING = 0.04
-"""Even this chance of a goodbye is enough to hold a question back."""
+PERHAPS_LEAVING = 0.01
+"""Even this chance of a goodbye is enough to hold back a question, or an invitation to say more."""
 SENTENCES = {
     Intent.GREET: 2,
     Intent.APPRECIATE: 2,
@@ -53,9 +53,11 @@ def plan_reply(draft: Draft, percept: Percept, bid: Bid) -> Plan:
     m = draft.m
     sketch = Sketch(bid, valence(m), m.arousal, SENTENCES.get(bid.intent, 3))
     draft.run("shape", percept, sketch)
-    sketch.may_ask &= percept.raw.goodbye <= PERHAPS_LEAVING
-    if bid.intent is Intent.CHECK_IN:  # no state of its own holds this question back, only a goodbye without distress
-        sketch.may_ask = percept.raw.goodbye <= LEAVING or (percept.raw.crisis != "none" and percept.distress > LIKELY)
+    if percept.raw.goodbye > PERHAPS_LEAVING:
+        sketch.may_ask = False
+        sketch.sentences = 1 if bid.intent is Intent.RESPOND else sketch.sentences
+    if bid.intent is Intent.CHECK_IN:  # no state of its own holds this question back, only a goodbye
+        sketch.may_ask = percept.raw.goodbye <= LEAVING
     feeling = _apply_care(sketch, emotion.label(m), troubled=percept.distress > LIKELY)
     return Plan(
         intent=bid.intent,

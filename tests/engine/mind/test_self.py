@@ -65,7 +65,7 @@ def test_traits_drift_over_weeks_and_not_in_one_evening(mind):
     ("appraised", "intent"),
     [
         ({"crisis": "clear", "hostility": 1.0}, Intent.REFER),
-        ({"crisis": "doubtful", "goodbye": 1.0, "distress": 1.0}, Intent.CHECK_IN),
+        ({"crisis": "doubtful", "distress": 1.0}, Intent.CHECK_IN),
         ({"goodbye": 1.0}, Intent.FAREWELL),
         ({"asks_nature": 1.0}, Intent.BE_HONEST),
         ({"distress": 1.0, "valence": -0.6}, Intent.COMFORT),

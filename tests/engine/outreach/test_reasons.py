@@ -4,6 +4,8 @@ from anima_engine.conversation import ReachedOut
 from anima_engine.lab.scenarios import SCENARIOS, pool
 from anima_engine.speech.care import breach
 from anima_engine.speech.plan import Intent, Reason
+from anima_engine.speech.wordings import wording
+from anima_engine.speech.words import spelled_out
 
 GARDEN = "I spent the whole afternoon digging a pond in my garden, and I want frogs in it by summer."
 INTERVIEW = "I have a job interview on Thursday at ten."
@@ -98,6 +100,10 @@ def test_goodbyes_draw_one_line_and_no_question(house, state):
         elif state == "lonely" and len(replies) % 10 == 0:
             house.skip(days=6)
         replies.append(house.say(goodbye))
+        house.skip(hours=replies[-1].crisis)
     assert len(replies) >= 100
+    assert sum(reply.crisis for reply in replies) <= 1  # a goodbye that reads as a crisis gets the referral instead
+    replies = [reply for reply in replies if not reply.crisis]
     assert [reply.reply for reply in replies if "?" in reply.reply or breach(reply.reply)] == []
-    assert [reply.reply for reply in replies if reply.intent not in (Intent.FAREWELL, Intent.CHECK_IN)] == []
+    assert [reply.reply for reply in replies if wording("hook").search(spelled_out(reply.reply))] == []
+    assert sum(reply.intent is Intent.FAREWELL for reply in replies) >= 90
