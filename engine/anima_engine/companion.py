@@ -180,7 +180,7 @@ class Companion:
         speaks_first = turn.message is None
         if speaks_first and not self._outreach_stands():
             return None
-        if not utterance.text or not all(map(self.journal.payloads.get, turn.sources)):
+        if not utterance.text or len(self.journal.payloads.found(turn.sources)) < len(turn.sources):
             return None
         appraisal, plan = self._appraiser.appraise(utterance.text), turn.brief.plan
         # A topic keeps the wording of its first mention, so a reply that repeats those words goes with it.
@@ -194,15 +194,15 @@ class Companion:
                 self.journal.append(ReplyRegenerated(), cause=turn.replaces)
                 self.memory.erase([self._reply(turn.replaces)[1].reply])
         assert isinstance(entry.event, Replied)
-        status = self.status()
+        m = self._life.m
         return Reply(
             seq=entry.seq,
             at=entry.at,
             id=said,
             reply=utterance.text,
             voice=utterance.voice,
-            emotion=status.emotion,
-            valence=status.valence,
+            emotion=emotion.label(m),
+            valence=round(chemistry.valence(m), 4),
             intent=plan.intent,
             endorsement=entry.event.endorsement,
             crisis=plan.intent is Intent.REFER,

@@ -59,7 +59,12 @@ class Entry(Struct, frozen=True, gc=False):
 
 
 def local_time(at_s: float, offset_s: float) -> datetime:
-    return datetime.fromtimestamp(at_s, timezone(timedelta(seconds=offset_s)))
+    return datetime.fromtimestamp(at_s, _zone(offset_s))
+
+
+@cache
+def _zone(offset_s: float) -> timezone:
+    return timezone(timedelta(seconds=offset_s))
 
 
 def offset_of(at: datetime) -> int:

@@ -1,6 +1,7 @@
 """Packing changes to the numeric state against a layout of names, which the log declares."""
 
 from functools import lru_cache
+from operator import getitem
 
 import numpy as np
 from msgspec import Struct
@@ -12,6 +13,7 @@ Names = tuple[tuple[str, int], ...]
 
 _STORED = np.dtype("<f8")
 _MASKS_KEPT = 512
+_PLACE = np.dtype(np.intp)
 
 
 class Change(Struct, frozen=True, array_like=True, gc=False):
@@ -29,27 +31,39 @@ class Layout:
 
     def __init__(self, declared: Names, current: Names) -> None:
         self.declared = declared
-        self._sizes = np.array([size for _, size in declared], dtype=np.intp)
-        self._starts = np.cumsum(self._sizes) - self._sizes
+        sizes = np.array([size for _, size in declared], np.intp)
+        self._starts = np.cumsum(sizes) - sizes
         places, start = {}, 0
         for name, size in current:
             places[name, size] = range(start, start + size)
             start += size
-        self._places = np.array([place for field in declared for place in places.get(field, [-1] * field[1])], np.intp)
+        by_field = [np.array(places.get(field, [-1] * field[1]), _PLACE).tobytes() for field in declared]
+        self._by_byte = [_Places(by_field[first : first + 8]) for first in range(0, len(declared), 8)]
         self._targets = lru_cache(_MASKS_KEPT)(self._find_targets)
+        self._drops = not places.keys() >= set(declared)
 
     def pack(self, before: Values, after: Values) -> Change:
         """Only for a layout whose declared names are the current ones."""
         fields = np.packbits(np.logical_or.reduceat(before != after, self._starts)).tobytes()
-        return Change(fields, after[self._targets(fields)[0]].astype(_STORED).tobytes())
+        return Change(fields, after[self._targets(fields)].astype(_STORED).tobytes())
 
     def unpack(self, change: Change, into: Values) -> None:
-        targets, kept = self._targets(change.fields)
-        values = np.frombuffer(change.values, _STORED)
-        into[targets] = values if kept is None else values[kept]
+        targets, values = self._targets(change.fields), np.frombuffer(change.values, _STORED)
+        if self._drops:
+            targets, values = targets[targets >= 0], values[targets >= 0]
+        into[targets] = values
 
-    def _find_targets(self, fields: bytes) -> tuple[NDArray[np.intp], NDArray[np.bool_] | None]:
-        changed = np.unpackbits(np.frombuffer(fields, np.uint8), count=len(self._sizes)).view(np.bool_)
-        targets = self._places[np.repeat(changed, self._sizes)]
-        kept = targets >= 0
-        return (targets, None) if kept.all() else (targets[kept], kept)
+    def _find_targets(self, fields: bytes) -> NDArray[np.intp]:
+        """Replay does this for every event, and many sets of changed fields are rare, so it goes a byte at a time."""
+        return np.frombuffer(b"".join(map(getitem, self._by_byte, fields)), _PLACE)
+
+
+class _Places(dict[int, bytes]):
+    """For each value of one byte of `Change.fields`, the packed places of the fields that it marks."""
+
+    def __init__(self, by_field: list[bytes]) -> None:
+        self._by_field = by_field
+
+    def __missing__(self, byte: int) -> bytes:
+        self[byte] = marked = b"".join(places for bit, places in enumerate(self._by_field) if byte & 0x80 >> bit)
+        return marked

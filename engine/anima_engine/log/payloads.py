@@ -1,12 +1,13 @@
 """Text, kept apart from the events that point to it so that it can be erased."""
 
+import json
 import textwrap
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
-from sqlalchemy import bindparam, insert, select
+from sqlalchemy import bindparam, column, func, insert, select
 
 from anima_engine.log.database import Database
 from anima_engine.log.event import local_time, offset_of
@@ -28,6 +29,9 @@ _INSERT_SOURCES = insert(sources).from_select(
     ["source", "payload"], select(payloads.c.id, bindparam("payload")).where(payloads.c.id == bindparam("source"))
 )
 _BY_ID = select(payloads).where(payloads.c.id == bindparam("id"))
+_BY_IDS = select(payloads).where(
+    payloads.c.id.in_(select(column("value")).select_from(func.json_each(bindparam("ids"))))
+)
 _LIVED = select(payloads).where(payloads.c.chat == LIVED).limit(bindparam("count"))
 _BEFORE = _LIVED.where(payloads.c.id < bindparam("id")).order_by(payloads.c.id.desc())
 _AFTER = _LIVED.where(payloads.c.id > bindparam("id")).order_by(payloads.c.id)
@@ -81,6 +85,13 @@ class Payloads:
         """None once it has been forgotten."""
         row = None if payload is None else self._connection.execute(_BY_ID, {"id": payload}).first()
         return None if row is None else Payload(*row)
+
+    def found(self, ids: Iterable[int | None]) -> list[Payload]:
+        """Those that have not been forgotten, in the order given."""
+        wanted = [payload for payload in ids if payload is not None]
+        rows = self._connection.execute(_BY_IDS, {"ids": json.dumps(wanted)}) if wanted else ()
+        by_id = {row[0]: Payload(*row) for row in rows}
+        return [by_id[payload] for payload in wanted if payload in by_id]
 
     def before(self, payload: int | None, count: int) -> list[Payload]:
         """The lines of the companion's own conversation before one (None: the latest), oldest first."""

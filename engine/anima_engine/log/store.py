@@ -1,19 +1,30 @@
 """Appending and reading events."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from zlib import crc32
 
 from msgspec import DecodeError
-from sqlalchemy import func, insert, select
+from sqlalchemy import Executable, bindparam, func, insert, literal, select
 
 from anima_engine.log.database import Database, LogDamaged
 from anima_engine.log.event import Entry, Event, decoder, encode
 from anima_engine.log.schema import events
 
-PAGE_EVENTS = 1024
+PAGE_EVENTS = 256
 
 _INSERT = insert(events)
 _SELECT = select(events.c.seq, events.c.at_s, events.c.offset_s, events.c.cause, events.c.type, events.c.body)
+_LAST_SEQ = select(func.max(events.c.seq))
+
+
+@cache
+def _page_query(types: tuple[str, ...] | None, newest_first: bool) -> Executable:
+    seq = events.c.seq
+    query = _SELECT.where(seq > bindparam("after"), seq <= bindparam("last")).limit(bindparam("page"))
+    if types is not None:
+        query = query.where(events.c.type.in_([literal(name) for name in types]))
+    return query.order_by(seq.desc() if newest_first else seq)
 
 
 class EventStore:
@@ -45,13 +56,10 @@ class EventStore:
         page: int = PAGE_EVENTS,
     ) -> Iterator[Entry]:
         """Entries with `after` < seq <= `until`. No cursor stays open between pages, so a slow reader blocks nobody."""
-        seq = events.c.seq
-        query = _SELECT.order_by(seq.desc() if newest_first else seq).limit(page)
-        if types is not None:
-            query = query.where(events.c.type.in_([kind.__name__ for kind in types]))
+        query = _page_query(None if types is None else tuple(kind.__name__ for kind in types), newest_first)
         last = self.last_seq() if until is None else until
         while True:
-            rows = self._database.connection.execute(query.where(seq > after, seq <= last)).all()
+            rows = self._database.connection.execute(query, {"after": after, "last": last, "page": page}).all()
             try:
                 yield from [
                     Entry(n, at, offset, cause, decoder(kind)(body)) for n, at, offset, cause, kind, body in rows
@@ -66,7 +74,7 @@ class EventStore:
         return next(self.read(seq - 1, seq), None)
 
     def last_seq(self) -> int:
-        return self._database.connection.scalar(select(func.max(events.c.seq))) or 0
+        return self._database.connection.scalar(_LAST_SEQ) or 0
 
     def seq_at(self, at_s: int) -> int | None:
         """The last event at or before a wall time."""

@@ -24,6 +24,7 @@ MAX_IN_A_TURN = 5
 MAX_CHARACTERS = 300
 
 _CURRENT = facts.c.replaced_s.is_(None)
+_NAME = select(facts.c.value).where(_CURRENT, facts.c.slot == "name")
 _WHOLE = select(facts, payloads.c.text, payloads.c.at_s, payloads.c.offset_s).join_from(facts, payloads)
 _AT_HAND = select(facts.c.payload, facts.c.kind, facts.c.slot, facts.c.cues, facts.c.pinned, facts.c.said_s).where(
     _CURRENT, facts.c.message != bindparam("id")
@@ -57,8 +58,7 @@ class Facts:
         return [_fact(row) for row in rows]
 
     def user_name(self) -> str:
-        name = select(facts.c.value).where(_CURRENT, facts.c.slot == "name")
-        return self._connection.scalar(name) or ""
+        return self._connection.scalar(_NAME) or ""
 
     def learn(self, statement: Statement, message: Payload, seq: int) -> FactLearned | None:
         """Store what a message states, unless it is known. Where something said later contradicts it, that stands."""

@@ -36,6 +36,7 @@ _UNEMBEDDED = (
     .order_by(tables.lines.c.payload)
     .limit(bindparam("count"))
 )
+_HAS_VECTOR = select(exists().where(tables.vectors.c.payload == bindparam("line")))
 _REVISION = select(tables.marks.c.revision)
 _REVISE = update(tables.marks).values(revision=tables.marks.c.revision + 1)
 _INSERT_LINE = insert(tables.lines)
@@ -115,7 +116,7 @@ class Index:
         return None if vectors is None else vectors[0]
 
     def keep_vector(self, line: int, vector: Vector) -> None:
-        if not self._connection.scalar(select(exists().where(tables.vectors.c.payload == line))):
+        if not self._connection.scalar(_HAS_VECTOR, {"line": line}):
             self._keep_vectors([line], vector[None])
 
     def embed_missing(self, limit: int) -> int:

@@ -166,7 +166,7 @@ class Memory:
 
     def user_name(self) -> str:
         """The name that the user gave in conversation, if any."""
-        return self._facts.user_name() if tables.present(self._database)[0] else ""
+        return self._facts.user_name() if self._database.writable or tables.present(self._database)[0] else ""
 
     def edit_fact(self, journal: "Journal", fact: int, text: str) -> Fact:
         """Correct a fact. The correction has a new id, and the old wording is kept as replaced."""

@@ -134,8 +134,9 @@ class Reminding:
     def _distinct(self, scored: list[tuple[float, Recollection]], *, telling: bool) -> tuple[Recollection, ...]:
         """The best, without repeats of each other or of the message, and if `telling`, without mere questions."""
         seen, kept = [], []
+        texts = {line.id: line.text for line in self.payloads.found(found.payload for _, found in scored)}
         for _, found in sorted(scored, key=lambda pair: -pair[0]):
-            text = self.payloads.text(found.payload)
+            text = texts.get(found.payload, "")
             about = cues(text)
             repeats = about in seen or text == self.message.text
             if about - RECALL_WORDS and not repeats and (not telling or _TELLS.search(text)):

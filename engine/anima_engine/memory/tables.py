@@ -88,14 +88,14 @@ marks = Table(
     Column("scrubbed", Integer, nullable=False, default=0, comment="the last event when the file was scrubbed"),
 )
 
+_VERSION = select(marks.c.version)
+
 
 def present(database: Database) -> tuple[bool, bool]:
     """Whether the annexes are there, and whether the caches are whole and of this version."""
     names = set(database.connection.exec_driver_sql("SELECT name FROM sqlite_master WHERE type = 'table'").scalars())
     cached = names >= {WORD_INDEX, *_caches.tables}
-    return names >= set(_annexes.tables), cached and database.connection.scalar(
-        select(marks.c.version)
-    ) == CACHE_VERSION
+    return names >= set(_annexes.tables), cached and database.connection.scalar(_VERSION) == CACHE_VERSION
 
 
 def prepare(database: Database) -> None:

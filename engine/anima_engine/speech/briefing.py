@@ -25,7 +25,7 @@ def brief_for(
     """Whatever has been forgotten is left out."""
 
     def lines(ids: Iterable[int | None]) -> tuple[Line, ...]:
-        return tuple(found.line for payload in ids if (found := payloads.get(payload)))
+        return tuple(found.line for found in payloads.found(ids))
 
     def text(payload: int | None) -> str:
         return "".join(line.text for line in lines([payload]))
