@@ -9,18 +9,21 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from anima_engine.mind.dynamics import CEILING, DAY, MINUTE, kernel, relax
+from anima_engine.mind.dynamics import CEILING, DAY, HOUR, kernel, relax
 from anima_engine.mind.fields import Level, Number
 
 if TYPE_CHECKING:
     from anima_engine.mind.whole import Mind
 
 TARGET_RATE = 0.1
-RELEASE_SHARE = 0.7
+RELEASE_SHARE = 0.68
 """An open gate closes only under this share of the threshold."""
 SURPRISE_GAIN = 1.5
 AROUSAL_RELIEF = 0.8
-CALIBRATION_S = 80 * MINUTE
+IMPATIENCE = 0.45
+"""How far the threshold gives way when something has long been waiting to be said."""
+PATIENCE_S = 6 * HOUR
+CALIBRATION_S = 5 * HOUR
 RATE_HALF_LIFE_S = 2 * DAY
 SMALLEST_THRESHOLD = 1e-3
 
@@ -56,10 +59,8 @@ def calibrate(threshold: float, is_open: float, target_rate: float, step: float)
 @kernel
 def tick(m: Mind, dt: float) -> None:
     uncertainty = 0.5 + 0.25 * (m.free_energy + 1.0 - m.self_confidence)
-    signal, threshold = (
-        salience(m.ignition, uncertainty, m.phase_coherence, m.surprise),
-        lowered(m.gate_threshold, m.arousal),
-    )
+    signal = salience(m.ignition, uncertainty, m.phase_coherence, m.surprise)
+    threshold = lowered(m.gate_threshold, m.arousal) * (1.0 - IMPATIENCE * min(1.0, m.ready_for_s / PATIENCE_S))
     m.gate_drive = CEILING * signal / (signal + threshold)
     m.gate_open = schmitt(m.gate_open, signal, threshold, RELEASE_SHARE)
     m.gate_threshold = calibrate(m.gate_threshold, m.gate_open, TARGET_RATE, dt / CALIBRATION_S)
