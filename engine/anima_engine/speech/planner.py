@@ -46,6 +46,7 @@ def choose(draft: Draft, percept: Percept) -> Bid:
     draft.run("weigh", percept, bids)
     if percept.raw.goodbye > PERHAPS_LEAVING or percept.after_crisis:
         bids.scale(Intent.ASK, 0.0)
+        bids.scale(Intent.OBSERVE, float(percept.threat > LIKELY))  # withdrawing would read as a reproach
     return max(bids, key=lambda bid: bid.weight)
 
 
@@ -55,7 +56,8 @@ def plan_reply(draft: Draft, percept: Percept, bid: Bid) -> Plan:
     draft.run("shape", percept, sketch)
     if percept.raw.goodbye > PERHAPS_LEAVING:
         sketch.may_ask = False
-        sketch.sentences = 1 if bid.intent is Intent.RESPOND else sketch.sentences
+        if bid.intent is Intent.RESPOND:  # to someone leaving, a low mood would sound like a reproach
+            sketch.sentences, sketch.valence, sketch.hedged, sketch.candid = 1, max(sketch.valence, 0.0), False, False
     if bid.intent is Intent.CHECK_IN:  # no state of its own holds this question back, only a goodbye
         sketch.may_ask = percept.raw.goodbye <= LEAVING
     feeling = _apply_care(sketch, emotion.label(m), troubled=percept.distress > LIKELY)
