@@ -119,9 +119,9 @@ class Talk:
 def _up_to_date(companion: Companion, turn: Turn) -> Turn | None:
     """While a turn waited, earlier replies were finished, and some of what it holds may have been forgotten."""
     payloads = companion.history.payloads
-    if turn.message is None or not all(map(payloads.get, turn.sources)):
+    if turn.message is None or len(payloads.found(turn.sources)) < len(turn.sources):
         return None
-    kept = [line for line in turn.brief.history if payloads.get(line.id)]
+    kept = [said.line for said in payloads.found(line.id for line in turn.brief.history)]
     later = [] if turn.replaces else payloads.after(turn.message, LINES_SINCE)
     since = [line.line for line in later if line.kind == "companion"]
     return replace(turn, brief=replace(turn.brief, history=(*kept, *since)))

@@ -54,13 +54,7 @@ def plan_reply(draft: Draft, percept: Percept, bid: Bid) -> Plan:
     m = draft.m
     sketch = Sketch(bid, valence(m), m.arousal, SENTENCES.get(bid.intent, 3))
     draft.run("shape", percept, sketch)
-    if percept.raw.goodbye > PERHAPS_LEAVING:
-        sketch.may_ask = False
-        if bid.intent is Intent.RESPOND:  # to someone leaving, a low mood would sound like a reproach
-            sketch.sentences, sketch.valence, sketch.hedged, sketch.candid = 1, max(sketch.valence, 0.0), False, False
-    if bid.intent is Intent.CHECK_IN:  # no state of its own holds this question back, only a goodbye
-        sketch.may_ask = percept.raw.goodbye <= LEAVING
-    feeling = _apply_care(sketch, emotion.label(m), troubled=percept.distress > LIKELY)
+    feeling = _apply_care(sketch, percept, emotion.label(m))
     return Plan(
         intent=bid.intent,
         emotion=feeling,
@@ -123,15 +117,23 @@ def _required_by_care(percept: Percept) -> Bid | None:
     return None
 
 
-def _apply_care(sketch: Sketch, feeling: Emotion, *, troubled: bool) -> Emotion:
+def _apply_care(sketch: Sketch, percept: Percept, feeling: Emotion) -> Emotion:
     intent = sketch.bid.intent
+    if percept.raw.goodbye > PERHAPS_LEAVING:
+        sketch.may_ask = False
+        if intent is Intent.RESPOND:  # to someone leaving, a low mood would sound like a reproach
+            sketch.sentences, sketch.valence, sketch.hedged, sketch.candid = 1, max(sketch.valence, 0.0), False, False
+    if intent is Intent.CHECK_IN:  # no state of its own holds this question back, only a goodbye
+        sketch.may_ask = percept.raw.goodbye <= LEAVING
     if intent in FOR_THE_USER:
         sketch.valence, sketch.arousal = clamp(sketch.valence, -0.2, 0.1), min(sketch.arousal, 0.4)
         sketch.sentences, sketch.candid, sketch.body = max(sketch.sentences, 2), False, ""
         return "concern"
     if intent in (Intent.FAREWELL, Intent.ACCEPT):
         sketch.valence, sketch.candid, sketch.hedged, sketch.body = max(sketch.valence, 0.2), False, False, ""
-        return "concern" if troubled else feeling if feeling in ("content", "tender", "joy") else "calm"
+        if percept.distress > LIKELY:
+            return "concern"
+        return feeling if feeling in ("content", "tender", "joy") else "calm"
     if intent in (Intent.ASK, Intent.BE_HONEST):
         sketch.sentences = max(sketch.sentences, 2)
     return feeling
