@@ -39,4 +39,4 @@ app-environment:
 	@"$(PYTHON)" packaging/environment.py
 
 dev-environment:
-	@"$(PYTHON)" packaging/environment.py dev
+	@"$(PYTHON)" packaging/environment.py dev train

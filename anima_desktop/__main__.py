@@ -9,10 +9,6 @@ OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> None:
-    if getattr(sys, "frozen", False):
-        from anima_models.child import run_if_child
-
-        run_if_child()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and a pool of threads is slow to start
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     from anima_desktop.cli.main import INTERRUPTED, run

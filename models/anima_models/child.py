@@ -6,7 +6,6 @@ A child's standard input is a pipe that only the parent holds. The system closes
 
 import os
 import pickle
-import runpy
 import subprocess
 import sys
 import threading
@@ -14,14 +13,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import IO, Any
 
-FROZEN_FLAG = "--child-process"
-
 
 def start(module: str, *arguments: str) -> subprocess.Popen[bytes]:
     """Run one of our modules as a child, with pipes to its standard input and output."""
-    launcher = [FROZEN_FLAG] if getattr(sys, "frozen", False) else ["-P", "-m"]
     return subprocess.Popen(
-        [sys.executable, *launcher, module, *arguments],
+        [sys.executable, "-P", "-m", module, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,  # llama.cpp's messages may quote the prompt
@@ -60,11 +56,3 @@ def listen(on_message: Callable[[Any], None]) -> None:
             os._exit(0)
 
     threading.Thread(target=read, daemon=True).start()
-
-
-def run_if_child() -> None:
-    """A frozen build has no `python -m`, so its entry script calls this before anything else."""
-    if sys.argv[1:2] == [FROZEN_FLAG] and sys.argv[2].startswith("anima_models."):
-        del sys.argv[:2]
-        runpy.run_module(sys.argv[0], run_name="__main__")
-        sys.exit()

@@ -1,0 +1,143 @@
+"""torch, transformers and peft, which only training needs, in a folder of their own beside the models.
+
+pip runs in this interpreter, so a frozen app needs no other Python, and reads the user's own pip configuration.
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+from anima_engine.errors import AnimaError
+from anima_engine.keeping import disk
+from anima_models import child
+from anima_models.hub.download import models_folder, sole_writer
+from anima_models.hub.progress import Cancelled, OnProgress, Watcher
+from anima_models.training import builds
+
+MODULES = ("torch", "transformers", "peft")
+PINS = Path(__file__).with_name("pins.txt")
+POLL_S = 1.0
+PIP_OPTIONS = ("--only-binary=:all:", "--no-input", "--progress-bar=off", "--disable-pip-version-check")
+
+
+class _NotOffered(AnimaError):
+    """pip found no such version where it looked."""
+
+
+def installed() -> bool:
+    """Whether a child from `start` can import them. It imports none of them."""
+    return _in_the_app() or folder().is_dir()
+
+
+def download_mb() -> int:
+    return builds.suitable().download_mb
+
+
+def disk_mb() -> int:
+    return builds.suitable().disk_mb
+
+
+def folder() -> Path:
+    """Named after what it holds, so that a release with other versions, or another Python, installs its own."""
+    digest = hashlib.sha256(f"{builds.VERSION} {PINS.read_text()}".encode()).hexdigest()
+    return _shelf() / f"{sys.implementation.cache_tag}-{digest[:8]}"
+
+
+def start(module: str, *arguments: str) -> subprocess.Popen[bytes]:
+    """`child.start`, with the training libraries importable."""
+    if _in_the_app():
+        return child.start(module, *arguments)
+    return child.start("anima_models.training.launch", str(folder()), module, *arguments)
+
+
+def install(on_progress: OnProgress | None = None, cancel: threading.Event | None = None) -> None:
+    """Install them unless they are here, whole or not at all. Raises AnimaError, or `hub.Cancelled`."""
+    if installed():
+        return
+    watcher, workshop = Watcher(on_progress, cancel), _shelf() / "partial"
+    try:
+        with sole_writer(_shelf(), watcher):
+            if installed():
+                return
+            disk.remove(_shelf())  # what a crash or an earlier release left
+            workshop.mkdir(parents=True)
+            try:
+                disk.need_room(workshop, (download_mb() + disk_mb()) * 10**6)
+                _fill(workshop, watcher).rename(folder())
+            finally:
+                shutil.rmtree(workshop, ignore_errors=True)
+    except Cancelled:
+        raise Cancelled("Installing the training libraries was cancelled.") from None
+    Watcher(on_progress).tell("downloading", download_mb() * 10**6, download_mb() * 10**6)
+
+
+def remove() -> None:
+    """Delete the separate folder. Libraries in the app's own environment stay."""
+    with sole_writer(_shelf(), Watcher()):
+        if folder().is_dir():
+            folder().rename(_shelf() / "removed")  # so that half of it is never taken for the whole
+        disk.remove(_shelf())
+
+
+def _in_the_app() -> bool:
+    return all(map(find_spec, MODULES))
+
+
+def _shelf() -> Path:
+    return models_folder() / "training-libraries"
+
+
+def _fill(workshop: Path, watcher: Watcher) -> Path:
+    """torch comes first and alone, so that nothing else is ever taken from its publisher's index."""
+    build, target = builds.suitable(), workshop / "libraries"
+    download = ["download", "--no-deps", f"--dest={workshop}", build.requirement]
+    try:
+        _pip(workshop, watcher, *download)
+    except _NotOffered:
+        if not build.label:
+            raise
+        _pip(workshop, watcher, *download, f"--index-url={build.index}")
+    (torch,) = workshop.glob("torch-*.whl")
+    options = [f"--target={target}", f"--constraint={PINS}", "--no-user", "--no-compile", "--no-warn-conflicts"]
+    _pip(workshop, watcher, "install", *options, str(torch), *MODULES[1:])
+    if sys.platform != "win32":
+        os.sync()  # or a power cut could leave empty files under the final name
+    return target
+
+
+def _pip(workshop: Path, watcher: Watcher, *arguments: str) -> None:
+    """Progress is the share of the wheels and their unpacked files that is in the workshop."""
+    log, total = workshop / "pip.log", download_mb() * 10**6
+    pip = child.start("anima_models.training.installer", str(log), *arguments, *PIP_OPTIONS)
+    try:
+        while pip.poll() is None:
+            share = min(0.99, _bytes_in(workshop) / 1e6 / (download_mb() + disk_mb()))
+            watcher.tell("downloading", int(share * total), total)
+            with suppress(subprocess.TimeoutExpired):
+                pip.wait(POLL_S)
+    finally:
+        child.end(pip)
+    if pip.returncode:
+        raise _failure(log.read_text(encoding="utf-8", errors="replace") if log.exists() else "")
+
+
+def _failure(output: str) -> AnimaError:
+    lines = output.strip().splitlines() or ["it stopped unexpectedly"]
+    last = next((line for line in reversed(lines) if line.lower().startswith("error:")), lines[-1])
+    cause = "there is no connection to the package index" if "Retrying (" in output else f"pip says “{last.strip()}”"
+    kind = _NotOffered if "No matching distribution" in output and "Retrying (" not in output else AnimaError
+    return kind(f"The training libraries could not be installed: {cause}.")
+
+
+def _bytes_in(workshop: Path) -> int:
+    total = 0
+    for parent, _, names in os.walk(workshop):
+        with suppress(OSError):  # pip moves files meanwhile
+            total += sum(Path(parent, name).stat().st_size for name in names)
+    return total
