@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import threading
 from contextlib import suppress
+from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -106,6 +107,12 @@ def remove(name: str) -> None:
 def preamble_file(name: str) -> Path:
     """Where a voice keeps its state after reading the persona."""
     return models_folder() / "preambles" / hashlib.sha256(os.fsencode(name)).hexdigest()[:16]
+
+
+def starter_adapter(name: str) -> Path | None:
+    """The adapter that ships for a catalogue voice."""
+    folder = Path(str(files("anima_resources"))) / "adapters"
+    return next((file for file in folder.glob("*.gguf") if file.stem == name), None)
 
 
 def _files_for(client: "httpx.Client", entry: Entry) -> "dict[Path, Remote]":

@@ -50,7 +50,7 @@ def opening(brief: Brief, clip: Clip, attempt: int) -> str:
     """The words that the reply starts with, or nothing. Each attempt takes the next, and recent ones come last."""
     plan, words = brief.plan, _words()
     if plan.intent is Intent.SHARE:
-        choices = words["self_openings"][Expression.MINIMAL if plan.disclosure == "closed" else plan.expression]
+        choices = words["self_openings"][_expression(plan)]
     elif plan.intent is Intent.REMEMBER:
         choices = words["openings"][_kind_of_recall(brief)]
     else:
@@ -131,14 +131,20 @@ def _task(brief: Brief, clip: Clip, has_quotes: bool) -> str:
         return str(words["parts"]["no_memory"])
     intent = Intent.RESPOND if plan.intent is Intent.ASK and not plan.may_ask else plan.intent
     for_reason = words["reasons"][plan.reason] if intent is Intent.REACH_OUT and plan.reason else []
+    if intent is Intent.SHARE:
+        return str(words["sharing"][_expression(plan)])
     in_users_words = replace(brief, topic=re.sub(r"\byour\b", "my", brief.topic))
     return next(_filled([*for_reason, *words["intents"][intent]], in_users_words, clip))
+
+
+def _expression(plan: Plan) -> Expression:
+    return Expression.MINIMAL if plan.disclosure == "closed" else plan.expression
 
 
 def _limits(plan: Plan) -> Iterator[str]:
     parts = _words()["parts"]
     if plan.intent not in ABOUT_THE_USER:
-        if plan.expression is Expression.MINIMAL or plan.disclosure == "closed":
+        if _expression(plan) is Expression.MINIMAL:
             yield parts["private"]
         elif plan.candid:
             yield parts["candid"]

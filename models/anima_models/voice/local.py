@@ -15,7 +15,7 @@ from anima_models.hub.voices import preamble_file
 from anima_models.voice import preamble, steering
 from anima_models.voice.process import Answers, VoiceProcess
 from anima_models.voice.prompt import CONTEXT_TOKENS
-from anima_models.voice.protocol import Failed, Finished, Stop, Warm, Write
+from anima_models.voice.protocol import Failed, Finished, Stop, UseAdapter, Warm, Write
 
 POLL_S = 0.1
 SILENCE_LIMIT_S = 180.0
@@ -34,6 +34,7 @@ class LocalVoice:
         self._request_ids = itertools.count()
         self._used_at = time.monotonic()
         self._closed = False
+        self._adapter: Path | None = None
 
     @property
     def name(self) -> str:
@@ -89,6 +90,13 @@ class LocalVoice:
             except VoiceError:
                 return  # the next `write` reports it
 
+    def use_adapter(self, path: Path | None) -> None:
+        """From the next reply on. None is the starter adapter, where the voice has one."""
+        with self._lock:
+            if self._process and path != self._adapter:
+                self._process.send(UseAdapter(path))
+            self._adapter = path
+
     def unload(self) -> None:
         """End the process, which returns all its memory. A reply being written fails."""
         with self._lock:
@@ -123,6 +131,8 @@ class LocalVoice:
                 if path is None:
                     raise AnimaError(f"The voice {self._name} is not downloaded yet (anima voice get {self._name}).")
                 self._process = VoiceProcess(path, self._name, self._context_tokens)
+                if self._adapter:
+                    self._process.send(UseAdapter(self._adapter))
             except AnimaError as error:
                 raise VoiceError(str(error)) from error
             except OSError as error:

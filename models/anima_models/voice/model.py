@@ -3,7 +3,6 @@
 import ctypes
 import os
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
 
 import llama_cpp
@@ -12,6 +11,7 @@ import psutil
 from numpy.typing import NDArray
 
 from anima_engine.ports import VoiceError
+from anima_models.voice.vocabulary import Vocabulary, unreadable
 
 CPU_BATCH_TOKENS = 32
 """Reading can be interrupted between batches, and a processor gains little from larger ones."""
@@ -20,7 +20,6 @@ MOST_THREADS = 8
 """Writing is bound by memory bandwidth, which this many cores use up."""
 ALL_LAYERS = 999
 RUNTIME = llama_cpp.__version__
-SPECIAL = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
 
 
 def thread_count() -> int:
@@ -32,7 +31,7 @@ def thread_count() -> int:
     return min(allowed, max(2, psutil.cpu_count(logical=False) or allowed), MOST_THREADS)
 
 
-class Model:
+class Model(Vocabulary):
     def __init__(self, path: Path, context_tokens: int) -> None:
         llama_cpp.llama_backend_init()
         # A model that does not fit the GPU still runs on the processor.
@@ -40,15 +39,15 @@ class Model:
             if self._load(path, context_tokens, gpu_layers):
                 break
         else:
-            raise VoiceError(f"{path} is damaged, too large or of an unknown kind; delete it and get it again")
+            raise unreadable(path)
+        super().__init__(self._model)
         self._memory = llama_cpp.llama_get_memory(self.context)
-        self._vocabulary = llama_cpp.llama_model_get_vocab(self._model)
-        self._vocabulary_size: int = llama_cpp.llama_vocab_n_tokens(self._vocabulary)
         self.layers: int = llama_cpp.llama_model_n_layer(self._model)
         self.width: int = llama_cpp.llama_model_n_embd(self._model)
         self._cached: list[int] = []
         """The tokens that were read unsteered. Whatever llama.cpp holds after them is dropped by the next `read`."""
-        self.piece = cache(self._piece)
+        self._adapter: llama_cpp.llama_adapter_lora_p | None = None
+        self._adapting = False
 
     def _load(self, path: Path, context_tokens: int, gpu_layers: int) -> bool:
         model_settings = llama_cpp.llama_model_default_params()
@@ -71,58 +70,10 @@ class Model:
         self._model, self.context = model, context
         return True
 
-    @property
-    def chat_template(self) -> str:
-        return (llama_cpp.llama_model_chat_template(self._model, None) or b"").decode()
-
-    @property
-    def bos_text(self) -> str:
-        return self._text_of(llama_cpp.llama_vocab_bos(self._vocabulary))
-
-    @property
-    def eos_text(self) -> str:
-        return self._text_of(llama_cpp.llama_vocab_eos(self._vocabulary))
-
-    @property
-    def first_tokens(self) -> list[int]:
-        """What this model wants at the start of every prompt."""
-        wanted = llama_cpp.llama_vocab_get_add_bos(self._vocabulary)
-        return [llama_cpp.llama_vocab_bos(self._vocabulary)] if wanted else []
-
-    def tokenise(self, text: str, *, markup: bool = False) -> list[int]:
-        """Unless the text is a template's markup, none of it becomes a special token."""
-        data = text.encode(errors="replace")
-        room = 3 * len(data) + 3  # some vocabularies spell a space in three bytes, and add one
-        buffer = (llama_cpp.llama_token * room)()
-        tokens: list[int] = buffer[
-            : llama_cpp.llama_tokenize(self._vocabulary, data, len(data), buffer, room, False, markup)
-        ]
-        return tokens if markup else [plain for token in tokens for plain in self._spelled_out(token)]
-
-    def _spelled_out(self, token: int) -> list[int]:
-        """llama.cpp matches a vocabulary's added tokens, such as <think>, even when told to match no special ones."""
-        piece = self.piece(token)
-        if len(piece) > 1 and piece[:1] in b"<[" and self.is_special(token):
-            return self.tokenise(piece[:1].decode()) + self.tokenise(piece[1:].decode(errors="replace"))
-        return [token]
-
-    def is_special(self, token: int) -> bool:
-        return bool(llama_cpp.llama_vocab_get_attr(self._vocabulary, token) & SPECIAL)
-
-    def ends_turn(self, token: int) -> bool:
-        return bool(llama_cpp.llama_vocab_is_eog(self._vocabulary, token))
-
-    def _piece(self, token: int) -> bytes:
-        buffer = ctypes.create_string_buffer(1024)
-        size = llama_cpp.llama_token_to_piece(self._vocabulary, token, buffer, len(buffer), 0, True)
-        return buffer.raw[: max(0, size)]
-
-    def _text_of(self, token: int) -> str:
-        return self.piece(token).decode(errors="replace") if token >= 0 else ""
-
     def read(self, tokens: Sequence[int]) -> Iterator[int]:
-        """Make the cache hold just these tokens, unsteered, reusing what it can. Yields the size of each batch."""
+        """Make the cache hold just these tokens, as the bare model reads them. Yields the size of each new batch."""
         self.steer(None)
+        self._adapt(False)
         kept = 0
         while kept < min(len(tokens), len(self._cached)) and tokens[kept] == self._cached[kept]:
             kept += 1
@@ -158,12 +109,42 @@ class Model:
         if llama_cpp.llama_set_adapter_cvec(self.context, data, size, self.width, 1, self.layers):
             raise VoiceError("its control vectors do not fit the model")
 
-    def step(self, token: int) -> NDArray[np.float32]:
-        """Take in one more token and give the logits of the next, which hold until the next call."""
-        self._decode([token])
-        return np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(self.context, -1), (self._vocabulary_size,))
+    def use_adapter(self, path: Path | None) -> None:
+        """It acts on a reply's tokens and never on what `read` takes in, so the cache serves every adapter."""
+        adapter = llama_cpp.llama_adapter_lora_init(self._model, os.fsencode(path)) if path else None
+        if path and not adapter:
+            raise VoiceError(f"its adapter {path.name} is missing, damaged or made for another model")
+        self._adapt(False)
+        if self._adapter:
+            llama_cpp.llama_adapter_lora_free(self._adapter)
+        self._adapter = adapter
 
-    def _decode(self, tokens: Sequence[int]) -> None:
+    def step(self, tokens: Sequence[int]) -> NDArray[np.float32]:
+        """Take in more of a reply and give the logits of its next token, which hold until the next call."""
+        self._adapt(True)
+        for start in range(0, len(tokens), self._batch_tokens):
+            self._decode(tokens[start : start + self._batch_tokens])
+        return np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(self.context, -1), (self.size,))
+
+    def logits_after_each(self, tokens: Sequence[int]) -> NDArray[np.float32]:
+        """Take in a whole reply, as `step` would."""
+        self._adapt(True)
+        rows = []
+        for start in range(0, len(tokens), self._batch_tokens):
+            self._decode(batch := tokens[start : start + self._batch_tokens], all_logits=True)
+            rows.append(np.ctypeslib.as_array(llama_cpp.llama_get_logits(self.context), (len(batch), self.size)).copy())
+        return np.concatenate(rows)
+
+    def _adapt(self, wanted: bool) -> None:
+        if self._adapter and wanted != self._adapting:
+            adapters = (llama_cpp.llama_adapter_lora_p_ctypes * 1)(self._adapter)
+            llama_cpp.llama_set_adapters_lora(self.context, adapters, int(wanted), (ctypes.c_float * 1)(1.0))
+            self._adapting = wanted
+
+    def _decode(self, tokens: Sequence[int], *, all_logits: bool = False) -> None:
         array = (llama_cpp.llama_token * len(tokens))(*tokens)
-        if status := llama_cpp.llama_decode(self.context, llama_cpp.llama_batch_get_one(array, len(tokens))):
+        batch = llama_cpp.llama_batch_get_one(array, len(tokens))
+        if all_logits:
+            batch.logits = (ctypes.c_int8 * len(tokens))(*[1] * len(tokens))
+        if status := llama_cpp.llama_decode(self.context, batch):
             raise VoiceError(f"llama.cpp failed with status {status}")

@@ -61,9 +61,15 @@ def giveaways() -> list[str]:
 
 
 class Prompter:
-    """Builds prompts for one conversation. `measure` counts a text's tokens."""
+    """Builds prompts for one conversation. `measure` counts a text's tokens.
 
-    def __init__(self, measure: Callable[[str], int], context_tokens: int = CONTEXT_TOKENS) -> None:
+    An adapted voice has learnt its manner and the cue, so it is shown no examples.
+    """
+
+    def __init__(
+        self, measure: Callable[[str], int], context_tokens: int = CONTEXT_TOKENS, *, adapted: bool = False
+    ) -> None:
+        self.adapted = adapted
         self._measure = measure
         self._room = context_tokens - REPLY_TOKENS - TEMPLATE_TOKENS
         self._first_line_id: int | None = None
@@ -88,7 +94,7 @@ class Prompter:
 
     def preamble(self, profile: Profile) -> list[Message]:
         """The part that is the same in every prompt. It ends inside the user's first real turn."""
-        system, examples = Message("system", self._system(profile)), self._examples()
+        system, examples = Message("system", self._system(profile)), [] if self.adapted else self._examples()
         return [system, *examples, Message("user", _character()["beginning"] if examples else "")]
 
     def clip(self, text: str, tokens: int) -> str:
@@ -113,7 +119,7 @@ class Prompter:
         name, user = profile.name.strip() or "Anima", profile.user_name.strip()
         introduction = character["introduction" if user else "introduction_without_name"]
         persona = profile.persona.strip() or default_persona()
-        parts = [introduction.format(name=name, user=user), persona, character["manner"]]
+        parts = [introduction.format(name=name, user=user), persona, character["nature" if self.adapted else "manner"]]
         return self._share(" ".join(parts), PERSONA_SHARE)
 
     def _examples(self) -> list[Message]:

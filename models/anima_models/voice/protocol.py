@@ -1,5 +1,7 @@
 """The messages between the app and the voice process."""
 
+from pathlib import Path
+
 from msgspec import Struct
 
 from anima_engine.speech.plan import Brief
@@ -20,6 +22,10 @@ class Warm(Struct, frozen=True):
     brief: Brief
 
 
+class UseAdapter(Struct, frozen=True):
+    path: Path | None
+
+
 class Wrote(Struct, frozen=True):
     """More of a reply. Empty text is a sign of life while the prompt is read."""
 
@@ -37,4 +43,4 @@ class Failed(Struct, frozen=True):
     cause: str
 
 
-Request = Write | Stop | Warm
+Request = Write | Stop | Warm | UseAdapter

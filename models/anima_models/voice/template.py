@@ -10,15 +10,15 @@ from jinja2 import TemplateError
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
 from anima_engine.ports import VoiceError
-from anima_models.voice.model import Model
 from anima_models.voice.prompt import Message
+from anima_models.voice.vocabulary import Vocabulary
 
 PLACEHOLDER = "\ue000{}\ue001"
 PLACEHOLDERS = re.compile(PLACEHOLDER.format(r"(\d+)"))
 
 
 class Template:
-    def __init__(self, model: Model, source: str) -> None:
+    def __init__(self, model: Vocabulary, source: str) -> None:
         if not source:
             raise VoiceError("its file has no chat template; choose an instruct or chat model")
         self._model = model

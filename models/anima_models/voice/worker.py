@@ -12,14 +12,14 @@ from typing import IO
 
 from anima_engine.ports import VoiceError
 from anima_models import child
-from anima_models.voice.protocol import Failed, Finished, Request, Stop, Warm, Write, Wrote
+from anima_models.voice.protocol import Failed, Finished, Request, Stop, UseAdapter, Warm, Write, Wrote
 
 
 class Inbox:
     """Filled by the listening thread. A Stop overtakes whatever is waiting."""
 
     def __init__(self) -> None:
-        self.requests: SimpleQueue[Write | Warm] = SimpleQueue()
+        self.requests: SimpleQueue[Write | Warm | UseAdapter] = SimpleQueue()
         self.wanted: set[int] = set()
 
     def take(self, request: Request) -> None:
@@ -37,6 +37,9 @@ def serve(path: Path, name: str, context_tokens: int, inbox: Inbox, out: IO[byte
     writer = Writer(path, name, context_tokens)
     while True:
         request = inbox.requests.get()
+        if isinstance(request, UseAdapter):
+            writer.use_adapter(request.path)
+            continue
         if isinstance(request, Warm):
             steps = writer.read_ahead(request.brief)
             while inbox.requests.empty() and next(steps, None) is not None:

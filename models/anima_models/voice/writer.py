@@ -4,8 +4,11 @@ import codecs
 from collections.abc import Generator, Iterator
 from pathlib import Path
 
+import numpy as np
+
 from anima_engine.speech.plan import Brief
-from anima_models.hub.voices import preamble_file
+from anima_models.hub.voices import preamble_file, starter_adapter
+from anima_models.training.sharing import Tokens
 from anima_models.voice import preamble, steering
 from anima_models.voice.cue import opening
 from anima_models.voice.model import RUNTIME, Model
@@ -15,13 +18,28 @@ from anima_models.voice.template import Template
 
 
 class Writer:
-    def __init__(self, path: Path, name: str, context_tokens: int) -> None:
+    def __init__(self, path: Path, name: str, context_tokens: int, adapter: Path | None = None) -> None:
         self.model = Model(path, context_tokens)
         self.template = Template(self.model, self.model.chat_template)
         self.prompter = Prompter(lambda text: len(self.model.tokenise(text)), self.model.context_tokens)
         self._path, self._preamble_file = path, preamble_file(name)
         vectors = steering.shipped_for(name)
         self.steering = steering.Steering(vectors, self.model.layers) if vectors else None
+        self._starter = starter_adapter(name)
+        self.use_adapter(adapter)
+
+    def use_adapter(self, adapter: Path | None) -> None:
+        """None is the starter adapter, where the voice has one."""
+        self.model.use_adapter(adapter or self._starter)
+        self.prompter.adapted = bool(adapter or self._starter)
+
+    def loss(self, example: Tokens) -> float:
+        """How unlikely the voice finds this reply, unsteered, in nats a token."""
+        for _ in self.model.read(example.unadapted):
+            pass
+        logits = self.model.logits_after_each(example.adapted)
+        logits -= logits.max(axis=1, keepdims=True)
+        return float(np.mean(np.log(np.exp(logits).sum(axis=1)) - logits[range(len(logits)), example.reply]))
 
     def read_ahead(self, brief: Brief) -> Iterator[int]:
         """Read all that will come before the cue. That includes the last reply, this time unsteered."""
@@ -30,8 +48,10 @@ class Writer:
     def write(self, brief: Brief, begun: str, attempt: int) -> Generator[str, None, None]:
         """Yields "" after each batch of the prompt, then the text that follows `begun`."""
         start = begun.rstrip() or opening(brief, self.prompter.clip, attempt)
-        tokens = self.template.tokens(self.prompter.messages(brief), self.prompter.clip(start, REPLY_TOKENS))
-        for _ in self._read(brief, tokens[:-1]):
+        messages = self.prompter.messages(brief)
+        tokens = self.template.tokens(messages, self.prompter.clip(start, REPLY_TOKENS))
+        prompt = len(self.template.tokens(messages, "") if self.prompter.adapted else tokens) - 1
+        for _ in self._read(brief, tokens[:prompt]):
             yield ""
         if self.steering:
             self.model.steer(self.steering.vectors(brief.plan))
@@ -40,10 +60,11 @@ class Writer:
         if not begun.strip():
             yield start
         spaced = begun != begun.rstrip() or not start
-        token: int | None = tokens[-1]
+        unread = tokens[prompt:]
         for _ in range(min(REPLY_TOKENS, self.model.context_tokens - len(tokens))):
-            if token is None or (token := sampler.choose(self.model.step(token))) is None:
+            if (token := sampler.choose(self.model.step(unread))) is None:
                 return
+            unread = [token]
             piece = decoder.decode(self.model.piece(token))
             yield piece.lstrip() if spaced else piece
             spaced = False

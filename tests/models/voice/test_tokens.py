@@ -64,7 +64,7 @@ def test_the_valence_vector_moves_words_its_way(writer, brief):
     for valence in (-0.8, 0, 0.8):
         list(model.read(tokens[:-1]))
         model.steer(writer.steering.vectors(Plan(Intent.RESPOND, valence=valence)))
-        logits = model.step(tokens[-1])
+        logits = model.step(tokens[-1:])
         leanings.append(logits[good] - logits[bad])
     assert leanings[0] + 1 < leanings[1] < leanings[2] - 1
 

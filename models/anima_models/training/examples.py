@@ -1,0 +1,43 @@
+"""A turn to learn from, and its tokens in the very format that an adapted voice reads."""
+
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from anima_engine.speech.plan import Brief
+from anima_models.training.sharing import Tokens
+from anima_models.voice.prompt import Prompter
+
+MOST_TOKENS = 256
+MOST_LINES = 2
+"""The last exchange."""
+
+
+class Example(Struct, frozen=True):
+    brief: Brief
+    reply: str
+
+
+class Tokeniser:
+    """It loads llama.cpp and the file's vocabulary, so the app uses it only in a child process."""
+
+    def __init__(self, voice: Path) -> None:
+        from anima_models.voice.template import Template
+        from anima_models.voice.vocabulary import Vocabulary
+
+        self._vocabulary = Vocabulary.of(voice)
+        self._template = Template(self._vocabulary, self._vocabulary.chat_template)
+
+    def tokens(self, example: Example, lines: int = MOST_LINES) -> Tokens | None:
+        """To fit, a long persona is cut, and then the history. None if it is too long even so."""
+        brief = example.brief
+        reply = [*self._vocabulary.tokenise(" ".join(example.reply.split())), self._vocabulary.end_of_turn]
+        history = brief.history[-lines:] if lines else ()
+        gist = replace(brief.profile, persona=" ".join(brief.profile.persona.split()[:30]))
+        for shown in ((history, brief.profile), (history, gist), (history[-2:], gist), ((), gist)):
+            prompter = Prompter(lambda text: len(self._vocabulary.tokenise(text)), adapted=True)
+            prompt = self._template.tokens(prompter.messages(replace(brief, history=shown[0], profile=shown[1])), "")
+            if len(prompt) + len(reply) <= MOST_TOKENS:
+                return Tokens(prompt, reply)
+        return None

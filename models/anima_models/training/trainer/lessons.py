@@ -1,0 +1,124 @@
+"""Examples as the upper layers need them: each prompt's keys and values, and each reply's state below those layers."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy, scaled_dot_product_attention
+
+from anima_models.training.sharing import Tokens, share_prompts
+from anima_models.training.trainer.network import Network
+from anima_models.training.trainer.shelf import Shelf
+
+CHUNK_TOKENS = 320
+"""Enough to multiply at full speed. Attention within a chunk grows with its square."""
+
+
+class Lessons:
+    def __init__(self, network: Network, examples: Sequence[Tokens], folder: Path) -> None:
+        self._network, self._examples = network, examples
+        self._prompts = share_prompts(examples)
+        self._reply_starts = [0, *accumulate(len(example.reply) for example in examples)]
+        config = network.config
+        key_shape = (len(network.upper), 2, config.num_key_value_heads, config.head_dim)
+        self._keys = Shelf(folder / "keys", key_shape, np.float16)
+        self._states = Shelf(folder / "states", (config.hidden_size,), np.float32)
+
+    def read(self, done: int = 0) -> Iterator[int]:
+        """Fill the shelves, from that many examples on. Yields how many are safely there."""
+        order = self._prompts.order
+        carried: list[int] = []
+        cache: dict[int, Tensor] = {}
+        while done < len(order):
+            chunk, seen, size = [], set(carried), 0
+            while done < len(order) and size < CHUNK_TOKENS:
+                path = self._prompts.paths[order[done]]
+                size += len(set(path) - seen) + len(self._examples[order[done]].reply)
+                seen.update(path)
+                chunk.append(order[done])
+                done += 1
+            with torch.no_grad(), self._network.model.disable_adapter():
+                self._read_chunk(chunk, carried, cache)
+            carried = self._prompts.paths[chunk[-1]]
+            yield done
+
+    def _read_chunk(self, chunk: list[int], carried: list[int], cache: dict[int, Tensor]) -> None:
+        """`cache` holds each layer's keys and values for the `carried` rows, and is left with the last prompt's.
+
+        Attention's columns are the carried rows, the new rows and the replies' tokens, in that order.
+        """
+        network, paths = self._network, self._prompts.paths
+        column = {row: at for at, row in enumerate(carried)}
+        tokens, positions = [], []
+        for place in chunk:
+            for position, row in enumerate(paths[place]):
+                if row not in column:
+                    column[row] = len(column)
+                    tokens.append(self._examples[place].prompt[position])
+                    positions.append(position)
+        old, new = len(carried), len(tokens)
+        lines = []
+        for place in chunk:
+            adapted = self._examples[place].adapted
+            replying = range(old + len(tokens), old + len(tokens) + len(adapted))
+            lines.append(torch.tensor([*(column[row] for row in paths[place]), *replying]))
+            tokens += adapted
+            positions += self._reply_positions(place)
+        sees = torch.zeros(old + len(tokens), old + len(tokens), dtype=torch.bool)
+        for line in lines:
+            sees[line[:, None], line] = torch.ones(len(line), len(line), dtype=torch.bool).tril()
+        sees, kept = sees[old:].to(network.device), [column[row] for row in paths[chunk[-1]]]
+        upper_keys = []
+
+        def attend(layer: int, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+            pair = torch.cat([key, value])
+            if layer in network.upper:
+                upper_keys.append(pair.half())
+            pair = torch.cat([cache[layer], pair], 2) if old else pair
+            cache[layer] = pair[:, :, kept]
+            return _attention(query, pair, sees[: query.shape[2], : pair.shape[2]])
+
+        hidden = network.run(network.lower, network.embed(tokens), positions, attend)
+        self._states.put([row for place in chunk for row in self._reply_rows(place)], hidden[new:])
+        if new:
+            network.run(network.upper, hidden[:new], positions[:new], attend)
+            self._keys.put(list(column)[old:], torch.stack(upper_keys).permute(3, 0, 1, 2, 4))
+        elif old:
+            cache.update({layer: cache[layer][:, :, kept] for layer in network.upper})
+
+    def logits(self, batch: Sequence[int]) -> Tensor:
+        """For each token of these examples' replies, with the adapter as it is now."""
+        network = self._network
+        prompts = [self._keys.get(self._prompts.paths[place]).to(network.device) for place in batch]
+        sizes = [len(self._examples[place].reply) for place in batch]
+
+        def attend(layer: int, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+            results = []
+            pairs = torch.cat([key, value]).split(sizes, 2)
+            for prompt, asking, own in zip(prompts, query.split(sizes, 2), pairs, strict=True):
+                pair = torch.cat([prompt[:, layer - network.upper.start].permute(1, 2, 0, 3).float(), own], 2)
+                sees = torch.ones(own.shape[2], pair.shape[2], dtype=torch.bool, device=network.device)
+                results.append(_attention(asking, pair, sees.tril(len(prompt))))
+            return torch.cat(results, 2)
+
+        hidden = self._states.get([row for place in batch for row in self._reply_rows(place)]).to(network.device)
+        positions = [position for place in batch for position in self._reply_positions(place)]
+        return network.logits(network.run(network.upper, hidden, positions, attend))
+
+    def losses(self, batch: Sequence[int]) -> Tensor:
+        replies = [token for place in batch for token in self._examples[place].reply]
+        return cross_entropy(self.logits(batch), torch.tensor(replies, device=self._network.device), reduction="none")
+
+    def _reply_rows(self, place: int) -> range:
+        return range(self._reply_starts[place], self._reply_starts[place + 1])
+
+    def _reply_positions(self, place: int) -> range:
+        example = self._examples[place]
+        return range(len(example.unadapted), len(example.unadapted) + len(example.reply))
+
+
+def _attention(query: Tensor, keys_and_values: Tensor, sees: Tensor) -> Tensor:
+    return scaled_dot_product_attention(query, keys_and_values[:1], keys_and_values[1:], sees, enable_gqa=True)
