@@ -33,6 +33,7 @@ from anima_engine.life import Life, LongAbsence
 from anima_engine.log.event import Entry, offset_of
 from anima_engine.log.journal import Journal
 from anima_engine.log.payloads import LIVED, NO_CHAT, Kind, Payload
+from anima_engine.memory.importing.screening import Screen
 from anima_engine.memory.intake import FollowUp
 from anima_engine.memory.memory import Memory
 from anima_engine.mind import chemistry, emotion, self_hearing
@@ -93,6 +94,7 @@ class Companion:
             self.journal = Journal(database)
             self.history = History(database)
             self.memory = Memory(database, embedder)
+            self._screen = Screen(database, appraiser)
             self._life = Life(self.journal, switched_off(off))
             if not self.state.seq:
                 now, seed = clock(), secrets.randbits(32) if seed is None else seed
@@ -307,6 +309,7 @@ class Companion:
             intake = self.memory.take_in(
                 self.journal, message, appraisal, mood=mood, pending=pending, zone=self._clock().tzinfo
             )
+            intake = self._screen.passed(intake)
             command = decide.Experience(payload, message.seq, len(message.text.split()), appraisal, intake)
             planned = self._life.run(command)[-1]
         return self._turn(planned, message, intake.facts)

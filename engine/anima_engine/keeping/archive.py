@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 import zipfile
 from contextlib import closing, suppress
+from datetime import datetime
 from pathlib import Path
 from typing import IO
 
@@ -17,9 +18,9 @@ from anima_engine.keeping import copies, disk, restoring, shelf, zips
 from anima_engine.keeping.backups import shelve
 from anima_engine.keeping.kinds import MANIFEST
 from anima_engine.keeping.zips import Refused
+from anima_engine.log import schema
 from anima_engine.log.database import LOG_NAME, Database, NoCompanion
 from anima_engine.log.journal import Journal
-from anima_engine.log.schema import FORMAT_VERSION
 from anima_engine.memory.index import IS_LINE
 from anima_engine.settings import SettingsChanged, VoiceChanged
 
@@ -41,23 +42,34 @@ class Arrival(Struct, frozen=True):
     """The home had this companion already, and nothing was changed."""
     remote_voice: str = ""
     """The endpoint that it spoke through. A file does not decide where messages are sent, so it was unset."""
+    undo: shelf.Backup | None = None
+    """The companion that was replaced."""
 
 
 def write(home: Path, file: IO[bytes]) -> int:
     """Returns the number of messages in it."""
     with shelf.locked(home) as scratch, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         copies.copy_log(home, scratch)
-        archive.writestr(MANIFEST, json.encode(Manifest(FORMAT_VERSION)))
+        archive.writestr(MANIFEST, json.encode(Manifest(schema.FORMAT_VERSION)))
         archive.write(scratch / LOG_NAME, LOG_NAME)
         for path in sorted((home / ADAPTERS).rglob("*")):
             if path.is_file():
                 archive.write(path, path.relative_to(home))
         with History.open(scratch) as history:
-            return _messages(history)
+            return messages_in(history)
 
 
-def import_companion(path: Path | str, home: Path | str) -> Arrival:
-    """Into a home that is empty, or whose companion has no messages yet. A failed import changes nothing."""
+def check(path: Path) -> None:
+    """Raise AnimaError for what can be seen to be wrong without unpacking it."""
+    with zips.importing(path), zips.opened(path) as archive:
+        _members(archive)
+
+
+def import_companion(path: Path | str, home: Path | str, *, replacing: bool = False) -> Arrival:
+    """Into a home that is empty, or whose companion has no messages yet. A failed import changes nothing.
+
+    `replacing` takes any home. Its companion becomes a backup or, if it is damaged, moves to the damaged files.
+    """
     path, home = Path(path), Path(home)
     with zips.importing(path), zips.opened(path) as archive:
         members, created = _members(archive), not home.exists()
@@ -65,7 +77,7 @@ def import_companion(path: Path | str, home: Path | str) -> Arrival:
             with restoring.as_writer(home), shelf.locked(home) as scratch:
                 staged = disk.private_folder(disk.private_folder(scratch) / "staged")
                 _unpack(archive, members, staged)
-                return _settle(staged, home, scratch)
+                return _settle(staged, home, scratch, replacing)
         finally:
             if created and home.is_dir() and not (home / LOG_NAME).exists():
                 _remove_if_bare(home)
@@ -81,8 +93,8 @@ def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
             version = json.decode(file.read(MAX_MANIFEST_BYTES), type=Manifest).format
     except (DecodeError, RecursionError) as error:
         raise Refused(f"its {MANIFEST} cannot be read ({error})") from None
-    if version > FORMAT_VERSION:
-        raise Refused(f"it has format {version} and this Anima reads {FORMAT_VERSION}: update Anima")
+    if version > schema.FORMAT_VERSION:
+        raise Refused(f"it has format {version} and this Anima reads {schema.FORMAT_VERSION}: update Anima")
     root = manifest.removesuffix(MANIFEST)
     placed = {each.filename.removeprefix(root): each for each in archive.infolist() if each.filename.startswith(root)}
     if LOG_NAME not in placed:
@@ -112,19 +124,19 @@ def _unpack(archive: zipfile.ZipFile, members: dict[str, zipfile.ZipInfo], stage
         raise Refused(str(error.args[0]).replace(str(staged / LOG_NAME), "its log")) from error
 
 
-def _settle(staged: Path, home: Path, scratch: Path) -> Arrival:
+def _settle(staged: Path, home: Path, scratch: Path, replacing: bool) -> Arrival:
     with History.open(staged) as new:
         state = new.state()
-        name, messages, last = new.profile(state).name, _messages(new), new.events.entry(state.seq)
-    replaces = False
-    with suppress(NoCompanion), History.open(home) as here:
-        if here.events.entry(state.seq) == last:
-            return Arrival(name, 0, known=True)
-        if _messages(here):
-            raise Refused(f"{home} has a companion already: import into an empty home, with `anima --home DIR import`")
-        replaces = True
-    if replaces:
-        shelve(home, home, scratch, "before-restore", None)
+        name, messages, last = new.profile(state).name, messages_in(new), new.events.entry(state.seq)
+    damaged, undo = replacing and not restoring.is_whole(home), None
+    if not damaged:
+        with suppress(NoCompanion), History.open(home) as here:
+            if here.events.entry(state.seq) == last:
+                return Arrival(name, 0, known=True)
+            if messages_in(here) and not replacing:
+                elsewhere = "import into an empty home, with `anima --home DIR import`"
+                raise Refused(f"{home} has a companion already: {elsewhere}")
+            undo = shelve(home, home, scratch, "before-restore", None)
     remote = state.settings.voice if state.settings.voice.startswith("remote:") else ""
     if remote:
         with closing(Database(staged, write=True)) as database:
@@ -135,11 +147,13 @@ def _settle(staged: Path, home: Path, scratch: Path) -> Arrival:
     for adapter in sorted(path for path in (staged / ADAPTERS).rglob("*") if path.is_file()):
         target = home / adapter.relative_to(staged)
         disk.move(adapter, disk.private_folder(target.parent) / target.name)
+    if damaged:
+        restoring.keep_damaged(home, datetime.now().astimezone())
     restoring.install(staged, home)
-    return Arrival(name, messages, remote_voice=remote)
+    return Arrival(name, messages, remote_voice=remote, undo=undo)
 
 
-def _messages(history: History) -> int:
+def messages_in(history: History) -> int:
     return history.database.connection.scalar(select(func.count()).where(IS_LINE)) or 0
 
 

@@ -1,6 +1,7 @@
 """Reads character cards: V1, V2 and V3, as JSON, in a PNG picture or in a CHARX archive."""
 
 import base64
+import io
 import json
 import re
 import zipfile
@@ -9,13 +10,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from anima_engine.keeping import zips
+from anima_engine.keeping import pictures, zips
 from anima_engine.keeping.kinds import CARD, JPEG, PNG
+from anima_engine.keeping.pictures import MAX_PIXELS
 from anima_engine.keeping.zips import Refused
 
 MAX_CARD_BYTES = 16_000_000
 MAX_PICTURE_BYTES = 100_000_000
-MAX_PIXELS = 50_000_000
 MAX_NAME_CHARACTERS = 200
 MAX_LORE_ENTRIES = 20_000
 
@@ -35,6 +36,8 @@ _BEFORE_V1 = {
     "char_greeting": "first_mes",
     "example_dialogue": "mes_example",
 }
+_EMBEDDED = re.compile("embedd?ed://(.+)")
+"""The specification spells it with one d."""
 
 
 class Card(Struct, frozen=True, kw_only=True):
@@ -47,6 +50,8 @@ class Card(Struct, frozen=True, kw_only=True):
     scenario: str = ""
     examples: str = ""
     lore: tuple[str, ...] = ()
+    picture: bytes = b""
+    """A small PNG."""
     others: tuple[str, ...] = ()
     """What else it has, in words."""
 
@@ -58,13 +63,13 @@ def read_card(path: Path | str) -> Card:
         with path.open("rb") as file:
             opening = file.read(len(PNG))
         if opening == PNG:
-            return _card(_in_picture(path), ["picture"])
+            return _card(_fields(_in_picture(path)), _own_picture(path))
         if opening.startswith(b"PK") or (opening.startswith(JPEG) and zipfile.is_zipfile(path)):
             return _in_archive(path)
         if opening.startswith((JPEG, b"RIFF")):
             raise Refused("this picture holds no character card: download the card again as PNG or JSON")
         _refuse_past(MAX_CARD_BYTES, path)
-        return _card(path.read_bytes(), [])
+        return _card(_fields(path.read_bytes()))
 
 
 def _in_picture(path: Path) -> bytes:
@@ -92,16 +97,35 @@ def _in_archive(path: Path) -> Card:
             raise Refused(f"the archive holds no {CARD}")
         zips.check([archive.getinfo(name)], MAX_CARD_BYTES)
         with archive.open(name) as file:
-            return _card(file.read(MAX_CARD_BYTES), ["pictures and other files"] * (len(archive.namelist()) > 1))
+            fields = _fields(file.read(MAX_CARD_BYTES))
+        icon = _icon(archive, fields, name.removesuffix(CARD))
+        return _card(fields, icon or _own_picture(path), more_files=len(archive.namelist()) > 1 + bool(icon))
 
 
-def _card(written: bytes, others: list[str]) -> Card:
-    fields = _fields(written)
+def _own_picture(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return pictures.fitted(file)
+
+
+def _icon(archive: zipfile.ZipFile, fields: dict[str, Any], root: str) -> bytes:
+    """The main one of those in the archive. One at an address is never fetched."""
+    assets = fields.get("assets")
+    listed = [each for each in assets if isinstance(each, dict)] if isinstance(assets, list) else []
+    icons = sorted((each for each in listed if each.get("type") == "icon"), key=lambda each: each.get("name") != "main")
+    places = (root + found[1] for icon in icons if (found := _EMBEDDED.fullmatch(str(icon.get("uri")))))
+    if (place := next(places, None)) is None or place not in archive.namelist():
+        return b""
+    zips.check([archive.getinfo(place)], MAX_PICTURE_BYTES)
+    with archive.open(place) as file:
+        return pictures.fitted(io.BytesIO(file.read(MAX_PICTURE_BYTES)))
+
+
+def _card(fields: dict[str, Any], picture: bytes = b"", *, more_files: bool = False) -> Card:
     if len(name := " ".join(_text(fields, "name").split())) > MAX_NAME_CHARACTERS:
         raise Refused(f"its name has {len(name):,} characters, and the limit is {MAX_NAME_CHARACTERS}")
     entries = _entries(fields)
     enabled = [entry for entry in entries if str(entry.get("enabled")).lower() not in ("false", "0")]
-    others += [words for field, words in _OTHER_FIELDS.items() if fields.get(field)]
+    others = [words for field, words in _OTHER_FIELDS.items() if fields.get(field)] + ["other files"] * more_files
     card = Card(
         name=name,
         nickname=_text(fields, "nickname")[:MAX_NAME_CHARACTERS],
@@ -110,6 +134,7 @@ def _card(written: bytes, others: list[str]) -> Card:
         scenario=_text(fields, "scenario"),
         examples=_text(fields, "mes_example"),
         lore=tuple(filter(None, map(_lore, enabled))),
+        picture=picture,
         others=tuple(dict.fromkeys(others + ["lore that is switched off"] * (len(enabled) < len(entries)))),
     )
     if not (card.name or card.description or card.personality or card.scenario or card.examples or card.lore):

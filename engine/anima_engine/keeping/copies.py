@@ -20,9 +20,7 @@ def copy_log(home: Path, into: Path) -> None:
         database = history.database
         disk.need_room(disk.private_folder(into), database.path.stat().st_size)
         (into / LOG_NAME).touch(0o600)
-        database.pragma("query_only=OFF")  # it forbids writing to the copy too
-        # This writes only the rows that exist, so nothing deleted comes along.
-        database.connection.exec_driver_sql("VACUUM INTO ?", (str(into / LOG_NAME),))
+        database.copy_file(into / LOG_NAME)
     try:
         if verify(into):
             _finish_forgetting(into)

@@ -17,6 +17,8 @@ SEAL_NAME = "closed"
 @contextmanager
 def checked_log(home: Path) -> Iterator[Database]:
     """The writer's connection. Raises LogDamaged before anything is written, and where a birth would hide a loss."""
+    from anima_engine.keeping.backups import back_up  # which checks for damage in turn
+
     path, seal = home / LOG_NAME, home / SEAL_NAME
     size = path.stat().st_size if path.is_file() else 0
     if not size and shelf.listed(home):
@@ -24,7 +26,7 @@ def checked_log(home: Path) -> Iterator[Database]:
     sealed = False
     with suppress(OSError):
         sealed = size > ALWAYS_CHECKED_BYTES and seal.read_bytes() == _outline(home)
-    with closing(Database(home, write=True)) as database:
+    with closing(Database(home, write=True, before_migrating=lambda: back_up(home, "before-migration"))) as database:
         if not sealed:
             check(database)
         yield database

@@ -42,3 +42,10 @@ class LoreImported(Event, frozen=True):
 
     def describe(self, words: Words) -> str:
         return f"You gave me {self.entries:,} {'piece' if self.entries == 1 else 'pieces'} of lore from a card."
+
+
+class PictureChanged(Event, frozen=True):
+    payload: int | None
+
+    def describe(self, words: Words) -> str:
+        return "You gave me a picture." if self.payload else "You removed my picture."

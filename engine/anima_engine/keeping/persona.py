@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from anima_engine.companion import LONGEST_PROFILE_TEXT, Companion
 from anima_engine.keeping.cards import Card
 from anima_engine.keeping.events import LoreImported
+from anima_engine.keeping.pictures import set_picture
 from anima_engine.memory.importing.keeping import keep
 from anima_engine.memory.importing.message import Message
 
@@ -33,8 +34,23 @@ class Adopted(Struct, frozen=True, kw_only=True):
     unused: tuple[str, ...]
 
 
+def preview(companion: Companion, card: Card) -> Adopted:
+    """What `adopt` would give if all the lore were new. It changes nothing."""
+    return _worded(companion, card)[0]
+
+
 def adopt(companion: Companion, card: Card) -> Adopted:
     """Its past and its state stay as they are. Adopting the same card again adds nothing."""
+    before, (adopted, lore) = companion.profile(), _worded(companion, card)
+    companion.catch_up()
+    learned = _learn(companion, lore)
+    companion.set_profile(replace(before, name=adopted.name, persona=adopted.persona))
+    if card.picture or adopted.name != before.name:  # another character does not keep the last one's face
+        set_picture(companion, card.picture)
+    return replace(adopted, lore=learned)
+
+
+def _worded(companion: Companion, card: Card) -> tuple[Adopted, list[str]]:
     before = companion.profile()
     name = card.name or before.name
     user = before.user_name or companion.memory.user_name() or NAMELESS_USER
@@ -50,10 +66,9 @@ def adopt(companion: Companion, card: Card) -> Adopted:
     unused = [what for what, text in scene.items() if text and whole]
     whole = whole or "\n\n".join(filter(None, scene.values()))
     persona, overflow = _split(whole)
-    companion.catch_up()
-    lore = _learn(companion, [text for text in (*map(filled, card.lore), *overflow.split("\n\n")) if text.strip()])
-    companion.set_profile(replace(before, name=name, persona=persona))
-    return Adopted(name=name, persona=persona, lore=lore, overflow=len(overflow), unused=(*unused, *card.others))
+    lore = [text for text in (*map(filled, card.lore), *overflow.split("\n\n")) if text.strip()]
+    unused += card.others
+    return Adopted(name=name, persona=persona, lore=len(lore), overflow=len(overflow), unused=tuple(unused)), lore
 
 
 def _split(text: str) -> tuple[str, str]:

@@ -45,7 +45,7 @@ def restore(
     if not (home / LOG_NAME).exists() and not shelf.listed(home):
         raise NoCompanion(f"there is no companion in {home}, and no backup of one")
     with disk.explained(f"restore {home}"), as_writer(home), shelf.locked(home) as scratch:
-        staged, whole = disk.private_folder(scratch) / "staged", _is_whole(home)
+        staged, whole = disk.private_folder(scratch) / "staged", is_whole(home)
         salvaged, undo = Salvaged(), None
         if whole or number is not None:
             chosen = _stage_chosen(home, number, staged)
@@ -60,7 +60,7 @@ def restore(
             backup, salvaged = _stage_mended(home, scratch, staged)
         # Shelved first: after a crash in what follows, restoring again finds it.
         shelve(home, staged, scratch, "restored", now)
-        damaged = None if whole else _keep_damaged(home, now or datetime.now().astimezone())
+        damaged = None if whole else keep_damaged(home, now or datetime.now().astimezone())
         install(staged, home)
         return Restoration(backup, salvaged, damaged, undo)
 
@@ -85,7 +85,7 @@ def install(staged: Path, home: Path) -> None:
     disk.move(staged / LOG_NAME, home / LOG_NAME)
 
 
-def _is_whole(folder: Path) -> bool:
+def is_whole(folder: Path) -> bool:
     log = folder / LOG_NAME
     try:
         if not log.is_file() or not log.stat().st_size:  # opening an empty file would delete its WAL
@@ -105,7 +105,7 @@ def _stage(backup: Backup, staged: Path) -> bool:
     disk.need_room(disk.private_folder(staged), backup.size_bytes)
     if (backup.folder / LOG_NAME).is_file():
         shutil.copy(backup.folder / LOG_NAME, staged)
-    return _is_whole(staged)
+    return is_whole(staged)
 
 
 def _stage_chosen(home: Path, number: int | None, staged: Path) -> Backup:
@@ -135,7 +135,7 @@ def _stage_mended(home: Path, scratch: Path, staged: Path) -> tuple[Backup | Non
     )
 
 
-def _keep_damaged(home: Path, now: datetime) -> Path | None:
+def keep_damaged(home: Path, now: datetime) -> Path | None:
     if not (parts := [home / part for part in PARTS if (home / part).exists()]):
         return None
     kept = Path(tempfile.mkdtemp(prefix=f"{now:%Y-%m-%d}_", dir=disk.private_folder(home / shelf.DAMAGED)))

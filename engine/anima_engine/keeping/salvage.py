@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 from zlib import crc32
 
 from msgspec import DecodeError
-from sqlalchemy import Table, exists, func, insert, select
+from sqlalchemy import Table, delete, exists, func, insert, select
 
 from anima_engine.conversation import Forgotten, Replied, ReplyRegenerated
 from anima_engine.errors import AnimaError
@@ -17,8 +17,8 @@ from anima_engine.keeping.wreck import LARGEST_KEY, Row, Wreck
 from anima_engine.log.database import Database
 from anima_engine.log.event import Entry, decoder
 from anima_engine.log.journal import Journal
-from anima_engine.log.payloads import Kind
-from anima_engine.log.schema import events, payloads, sources
+from anima_engine.log.payloads import Kind, checksum
+from anima_engine.log.schema import events, payloads, pictures, sources
 from anima_engine.log.store import EventStore
 from anima_engine.memory import tables
 from anima_engine.memory.index import IS_LINE
@@ -30,7 +30,9 @@ IDS_PER_EVENT = 4
 """More payloads than any event but an import makes."""
 LATEST_S = 2**35
 DAY_S = 24 * 3600
+GAP = " […] "
 _ZEROED = re.compile("\0+")
+_KINDS = get_args(Kind)
 
 
 class Salvaged(NamedTuple):
@@ -85,15 +87,25 @@ def _take_text(wreck: Wreck, database: Database, known: int) -> None:
         if rows:
             connection.execute(insert(table).prefix_with("OR REPLACE"), rows)
 
-    texts = (row | {"text": _ZEROED.sub(" […] ", row["text"])} for row in wreck.rows(payloads, known))
-    put(payloads, [row for row in texts if row["kind"] in get_args(Kind) and _is_placed(row)])
+    put(payloads, [_marked(row) for row in wreck.rows(payloads, known) if row["kind"] in _KINDS and _is_placed(row)])
     present = set(connection.scalars(select(payloads.c.id)))
+    if later := [row for row in wreck.rows(pictures, known) if row["payload"] in present]:
+        connection.execute(delete(pictures))
+        put(pictures, later[-1:])
     put(tables.facts, [row for row in wreck.rows(tables.facts) if {row["payload"], row["message"]} <= present])
     put(tables.topics, [row for row in wreck.rows(tables.topics, known) if row["payload"] in present])
     put(tables.imported, [row for row in wreck.rows(tables.imported) if row["forgotten"] or row["payload"] in present])
     stated = connection.execute(select(tables.facts.c.message.label("source"), tables.facts.c.payload)).mappings()
     links = [*map(dict, stated), *wreck.rows(sources)]
     put(sources, [link for link in links if set(link.values()) <= present])
+
+
+def _marked(row: Row) -> Row:
+    """Text that is not as it was written says so: where it was zeroed, or else at its end."""
+    if row["crc"] == checksum(text := row["text"]):
+        return row
+    text = _ZEROED.sub(GAP, text) if "\0" in text else text + GAP
+    return row | {"text": text, "crc": checksum(text)}
 
 
 def _take_events(wreck: Wreck, journal: Journal) -> int:

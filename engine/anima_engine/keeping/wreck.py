@@ -52,6 +52,7 @@ class Wreck:
     def rows(self, table: Table, after: int = 0) -> Iterator[Row]:
         """In the order of their keys. It steps over unreadable pages, and then walks back to their end."""
         last, probe = after, after + 1
+        names = [column[1] for column in self._ask(f"PRAGMA table_info({table.name})") or ()]
         while probe < LARGEST_KEY:
             found = self._nearest(table, "min", ">=", probe)
             if found == []:
@@ -65,7 +66,7 @@ class Wreck:
                     break
                 run.append(before)
             for values in (values for rows in reversed(run) for values in rows):
-                if row := _sound(table, values):
+                if row := _sound(table, dict(zip(names, values, strict=False))):
                     yield row
             last = found[0][0]
             probe = last + 1
@@ -92,16 +93,19 @@ class Wreck:
         return connection
 
 
-def _sound(table: Table, values: tuple[Any, ...]) -> Row | None:
-    if len(values) != len(table.columns):
-        return None
-    for column, value in zip(table.columns, values, strict=True):
+def _sound(table: Table, stored: Row) -> Row | None:
+    """By the names of the columns, since a file of an older format may lack those that have a default."""
+    row = {}
+    for column in table.columns:
+        if column.name not in stored and column.server_default is not None:
+            continue
+        row[column.name] = value = stored.get(column.name)
         kind = column.type.python_type
         if not (column.nullable if value is None else isinstance(value, int if kind is bool else kind)):
             return None
         if kind is bool and value not in (0, 1):
             return None
-    return dict(zip(table.columns.keys(), values, strict=True))
+    return row
 
 
 def _copy_what_reads(source: Path, target: Path) -> None:

@@ -63,6 +63,6 @@ def check(members: list[zipfile.ZipInfo], limit_bytes: int) -> None:
         raise Refused(f"it unpacks to {size / 1e6:,.0f} MB, which is past the limit of {limit_bytes / 1e6:,.0f} MB")
     for member in members:
         if member.flag_bits & 1:
-            raise Refused(f"{member.filename} is encrypted")
+            raise Refused(f"{member.filename} is encrypted: unpack it first")
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others unpack without bound
             raise Refused(f"{member.filename} is not packed with Deflate, the usual method of zip files")

@@ -1,15 +1,14 @@
 """The connection to a companion's SQLite file: its pragmas, its lock, its transactions and its errors."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, NullPool, create_engine, event
-from sqlalchemy.engine import ExceptionContext
 
 from anima_engine.errors import AnimaError
-from anima_engine.log.schema import APPLICATION_ID, FORMAT_VERSION, metadata
+from anima_engine.log import WAY_TO_MEND, schema
 
 LOG_NAME = "anima.db"
 LOCK_NAME = "writer.lock"
@@ -19,7 +18,6 @@ _WRITER_PRAGMAS = (
     "page_size=8192",  # an event is about 2 KB, which would leave smaller pages half empty
     "journal_mode=WAL",
     "synchronous=FULL",
-    "foreign_keys=ON",
     "secure_delete=ON",
     "temp_store=MEMORY",  # else text could outlive its erasure in a temporary file
 )
@@ -37,13 +35,16 @@ class LogDamaged(AnimaError):
     """The file cannot be read as it was written."""
 
     def __str__(self) -> str:
-        return f"{self.args[0]}. `anima restore` mends it from the latest backup and from what can still be read"
+        return f"{self.args[0]}{WAY_TO_MEND}"
 
 
 class Database:
-    """One connection, for one thread at a time. A writer holds the home's lock until it is closed."""
+    """One connection, for one thread at a time. A writer holds the home's lock until it is closed.
 
-    def __init__(self, home: Path, *, write: bool) -> None:
+    A writer migrates a file of an older format. A reader leaves it as it is, and reads a migrated copy in memory.
+    """
+
+    def __init__(self, home: Path, *, write: bool, before_migrating: Callable[[], object] | None = None) -> None:
         self.home = home
         self.path = home / LOG_NAME
         self.writable = write
@@ -53,11 +54,12 @@ class Database:
                 self._claim_home(opened)
             elif not self.path.is_file():
                 raise NoCompanion(f'there is no companion in {home} yet: start `anima`, or run `anima say "hello"`')
-            # The driver's own transaction handling leaves DDL outside, so `transaction` emits BEGIN itself.
-            engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool, isolation_level="AUTOCOMMIT")
-            event.listen(engine, "handle_error", self._explain)
-            self.connection: Connection = opened.enter_context(engine.connect())
-            self._check_format()
+            self.connection = self._file = opened.enter_context(self._connect(self.path))
+            version = self._stored_version()
+            if write:
+                self._prepare_writing(version, before_migrating)
+            else:
+                self._prepare_reading(version, opened)
             self._opened = opened.pop_all()
 
     def close(self) -> None:
@@ -85,6 +87,11 @@ class Database:
         result = self.connection.exec_driver_sql(f"PRAGMA {name}")
         return result.scalar() if result.returns_rows else None
 
+    def copy_file(self, target: Path) -> None:
+        """In the format that it has. Only the rows that exist are written, so nothing deleted comes along."""
+        self._file.exec_driver_sql("PRAGMA query_only=OFF")  # it forbids writing to the copy too
+        self._file.exec_driver_sql("VACUUM INTO ?", (str(target),))
+
     def _claim_home(self, opened: ExitStack) -> None:
         from filelock import FileLock, Timeout  # it loads asyncio, which readers need not wait for
 
@@ -99,34 +106,65 @@ class Database:
         except OSError as error:
             raise AnimaError(f"cannot write to the home folder {self.home}: {error.strerror}") from error
 
-    def _connect(self) -> sqlite3.Connection:
-        self._driver = sqlite3.connect(self.path, timeout=BUSY_TIMEOUT_S, check_same_thread=False)
-        return self._driver
+    def _connect(self, to: Path | str) -> Connection:
+        def connect() -> sqlite3.Connection:
+            self._driver = sqlite3.connect(to, timeout=BUSY_TIMEOUT_S, check_same_thread=False)
+            return self._driver
 
-    def _check_format(self) -> None:
-        blank = not self.connection.exec_driver_sql("SELECT count(*) FROM sqlite_master").scalar()
-        version, owner = self.pragma("user_version"), self.pragma("application_id")
-        if not blank and owner != APPLICATION_ID:
+        # The driver's own transaction handling leaves DDL outside, so `transaction` emits BEGIN itself.
+        engine = create_engine("sqlite://", creator=connect, poolclass=NullPool, isolation_level="AUTOCOMMIT")
+        event.listen(engine, "handle_error", lambda context: self._explained(context.original_exception))
+        return engine.connect()
+
+    def _stored_version(self) -> int:
+        """0 for a blank file."""
+        if not self.connection.exec_driver_sql("SELECT count(*) FROM sqlite_master").scalar():
+            return 0
+        version, known = self.pragma("user_version"), schema.FORMAT_VERSION
+        if self.pragma("application_id") != schema.APPLICATION_ID or not isinstance(version, int) or version < 1:
             raise LogDamaged(f"{self.path} is not a companion's log")
-        if not blank and version != FORMAT_VERSION:
-            raise AnimaError(f"{self.path} has format {version} and this Anima reads {FORMAT_VERSION}: update Anima")
-        if not self.writable:
-            if blank:
-                raise NoCompanion(f"there is no companion in {self.home} yet")
-            self.pragma("query_only=ON")
-            return
+        if version > known:
+            raise AnimaError(f"{self.path} has format {version} and this Anima reads {known}: update Anima")
+        return version
+
+    def _prepare_reading(self, version: int, opened: ExitStack) -> None:
+        if not version:
+            raise NoCompanion(f"there is no companion in {self.home} yet")
+        if version < schema.FORMAT_VERSION:
+            file = self._driver
+            self.connection = opened.enter_context(self._connect(":memory:"))
+            try:
+                file.backup(self._driver)
+            except sqlite3.DatabaseError as error:
+                raise self._explained(error) or error from error
+            self.pragma("temp_store=MEMORY")
+            self._migrate(version)
+        self.pragma("query_only=ON")
+
+    def _prepare_writing(self, version: int, before_migrating: Callable[[], object] | None) -> None:
+        outdated = 0 < version < schema.FORMAT_VERSION
+        if outdated and before_migrating:
+            before_migrating()
         for pragma in _WRITER_PRAGMAS:
             self.pragma(pragma)
         if self.pragma("secure_delete") != 1:
             raise AnimaError("this build of SQLite cannot overwrite deleted text (secure_delete)")
-        if blank:
+        if outdated:
+            self._migrate(version)
+        elif not version:
             with self.transaction():
-                metadata.create_all(self.connection)
-                self.pragma(f"application_id={APPLICATION_ID}")
-                self.pragma(f"user_version={FORMAT_VERSION}")
+                schema.metadata.create_all(self.connection)
+                self.pragma(f"application_id={schema.APPLICATION_ID}")
+                self.pragma(f"user_version={schema.FORMAT_VERSION}")
+        self.pragma("foreign_keys=ON")
 
-    def _explain(self, context: ExceptionContext) -> Exception | None:
-        error = context.original_exception
+    def _migrate(self, version: int) -> None:
+        from anima_engine.log.migration import migrate
+
+        self.pragma("foreign_keys=OFF")
+        migrate(self, version)
+
+    def _explained(self, error: BaseException) -> Exception | None:
         if isinstance(error, sqlite3.OperationalError):
             return AnimaError(f"cannot use {self.path}: {error}")
         if type(error) is sqlite3.DatabaseError:

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Select, Table, delete, func, select, true
 from anima_engine.errors import AnimaError
 from anima_engine.log.database import Database
 from anima_engine.log.payloads import Payload
-from anima_engine.log.schema import payloads, sources
+from anima_engine.log.schema import payloads, pictures, sources
 
 
 def among(ids: Iterable[int]) -> Select[int]:
@@ -70,7 +70,7 @@ def scrub(database: Database, annexes: Iterable[Table] = ()) -> None:
         if database.pragma("foreign_keys"):  # emptying the payloads would cascade
             raise RuntimeError("scrub cannot run inside a transaction")
         with database.transaction():
-            for table in (payloads, *annexes):
+            for table in (payloads, pictures, *annexes):
                 run(f"CREATE TEMP TABLE spare AS SELECT * FROM {table.name}")
                 run(f"DELETE FROM {table.name}")
                 run(f"INSERT INTO {table.name} SELECT * FROM spare")

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from datetime import datetime, timedelta, timezone
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from msgspec import Struct, msgpack
 
 from anima_engine.errors import AnimaError
+from anima_engine.log import upcasting
 
 if TYPE_CHECKING:
     from anima_engine.state import State
@@ -32,6 +33,8 @@ class Event(Struct, frozen=True, omit_defaults=True):
 
     milestone: ClassVar[str] = ""
     """Its kind on the timeline. Empty for everyday events."""
+    upcasters: ClassVar[tuple[upcasting.Upcaster, ...]] = ()
+    """One for each release that changed the name or the meaning of a field, oldest first."""
 
     def __init_subclass__(cls) -> None:
         EVENT_TYPES[cls.__name__] = cls
@@ -74,11 +77,17 @@ def offset_of(at: datetime) -> int:
     return int(offset.total_seconds())
 
 
-encode: Callable[[Any], bytes] = msgpack.Encoder().encode
+_pack = msgpack.Encoder().encode
+
+
+def encode(event: Event) -> bytes:
+    return upcasting.marked(_pack(event), event.upcasters) if event.upcasters else _pack(event)
 
 
 @cache
 def decoder(type_name: str) -> Callable[[bytes], Event]:
     if type_name not in EVENT_TYPES:
         raise AnimaError(f"the log holds an event of unknown type {type_name}: it is damaged or from a newer Anima")
-    return msgpack.Decoder(EVENT_TYPES[type_name]).decode
+    kind = EVENT_TYPES[type_name]
+    decode = msgpack.Decoder(kind).decode
+    return upcasting.reader(decode, kind.upcasters) if kind.upcasters else decode

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
+from zlib import crc32
 
 from msgspec import Struct
 from sqlalchemy import bindparam, column, func, insert, select
@@ -47,6 +48,7 @@ class Payload(Struct, frozen=True):
     chat: int
     private: bool
     """Part of a crisis turn: never a topic, a dream, a notification or training data."""
+    crc: int
     text: str
 
     @property
@@ -56,6 +58,10 @@ class Payload(Struct, frozen=True):
     @property
     def line(self) -> Line:
         return Line(self.id, "user" if self.kind == "user" else "companion", self.text, self.at)
+
+
+def checksum(text: str) -> int:
+    return crc32(text.encode())
 
 
 class Payloads:
@@ -74,7 +80,7 @@ class Payloads:
         derived_from: Iterable[int | None] = (),
     ) -> int:
         """Store text inside the transaction that appends event `seq`. It goes when one of `derived_from` goes."""
-        row = {"seq": seq, "kind": kind, "text": text, "chat": chat, "private": private}
+        row = {"seq": seq, "kind": kind, "text": text, "crc": checksum(text), "chat": chat, "private": private}
         added = self._connection.execute(_INSERT, row | {"at_s": int(at.timestamp()), "offset_s": offset_of(at)})
         links = [{"source": source, "payload": added.lastrowid} for source in set(derived_from) if source is not None]
         if links:

@@ -3,6 +3,7 @@
 from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text
 
 FORMAT_VERSION = 1
+"""After a release, any change to a table or a type of event needs the next, and its entry in `revisions.py`."""
 APPLICATION_ID = int.from_bytes(b"ANMA")
 
 metadata = MetaData()
@@ -29,6 +30,7 @@ payloads = Table(
     Column("offset_s", Integer, nullable=False),
     Column("chat", Integer, nullable=False),
     Column("private", Boolean, nullable=False),
+    Column("crc", Integer, nullable=False),
     Column("text", Text, nullable=False),
     Index("ix_payloads_chat", "chat"),
     sqlite_autoincrement=True,  # events still name erased ids, so none may be used again
@@ -40,6 +42,13 @@ sources = Table(
     Column("source", ForeignKey("payloads.id", ondelete="CASCADE"), primary_key=True),
     Column("payload", ForeignKey("payloads.id", ondelete="CASCADE"), primary_key=True, index=True),
     sqlite_with_rowid=False,
+)
+
+pictures = Table(
+    "pictures",
+    metadata,
+    Column("payload", ForeignKey("payloads.id", ondelete="CASCADE"), primary_key=True),
+    Column("png", LargeBinary, nullable=False),
 )
 
 checkpoints = Table(

@@ -5,11 +5,11 @@ from functools import cache
 from zlib import crc32
 
 from msgspec import DecodeError
-from sqlalchemy import Executable, bindparam, func, insert, literal, select
+from sqlalchemy import Executable, LargeBinary, bindparam, cast, func, insert, literal, select
 
 from anima_engine.log.database import Database, LogDamaged
 from anima_engine.log.event import Entry, Event, decoder, encode
-from anima_engine.log.schema import events
+from anima_engine.log.schema import events, payloads
 
 PAGE_EVENTS = 256
 
@@ -83,7 +83,7 @@ class EventStore:
         return seq
 
     def check(self) -> None:
-        """Raise LogDamaged unless SQLite's structures are sound and every event is there, with its bytes as written."""
+        """Raise LogDamaged unless SQLite's structures are sound, and all events and text are there as written."""
         path = self._database.path
         if (verdict := self._database.pragma("integrity_check(1)")) != "ok":
             raise LogDamaged(f"{path} is damaged: {' '.join(str(verdict).split())}")
@@ -94,3 +94,8 @@ class EventStore:
                     raise LogDamaged(f"{path} is damaged: event {expected} is missing")
                 if crc != crc32(body):
                     raise LogDamaged(f"{path} is damaged: event {seq} does not match its checksum")
+        texts = select(payloads.c.id, payloads.c.crc, cast(payloads.c.text, LargeBinary))
+        with self._database.connection.execute(texts) as rows:
+            for payload, crc, text in rows:
+                if crc != crc32(text):
+                    raise LogDamaged(f"{path} is damaged: text {payload} does not match its checksum")

@@ -99,7 +99,7 @@ def test_a_card_becomes_the_persona_and_says_what_is_not_used(house, read, holdi
     adopted = adopt(companion, read(FORMS["zTXt"]))
     persona = "Mirèla keeps a lighthouse, and writes to Jo \\1 {{char}}.\n\nMirèla is dry and kind to Jo \\1 {{char}}."
     assert companion.profile() == Profile("Mirèla", "Jo \\1 {{char}}", persona)
-    assert {"scenario", "example chats", "picture", "greetings", "creator's notes"} < set(adopted.unused)
+    assert {"scenario", "example chats", "greetings", "creator's notes"} < set(adopted.unused)
     assert companion.memory.recall("Fresnel", 1)[0].text == "Fresnel: The lamp burns whale oil."
     assert not companion.memory.facts()
     seq = companion.state.seq

@@ -1,13 +1,11 @@
 """Opens a chat file or an export's archive, and tells its kind from its content."""
 
 import re
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
-from anima_engine.errors import AnimaError
+from anima_engine.keeping import zips
 from anima_engine.memory.importing import chatgpt, sillytavern
 from anima_engine.memory.importing.message import Malformed, Message
 
@@ -24,44 +22,32 @@ _FIRST_KNOWN_FIELD = re.compile(
     rb'"(?:(mes|is_user|chat_metadata|user_name|character_name)|mapping|conversations|current_node|create_time)"\s*:'
 )
 _EMPTY_EXPORT = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*\]\s*")
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
 
 
 def read_messages(path: Path, on_progress: OnProgress) -> Iterator[Message]:
     """Progress is in bytes. Raises AnimaError, which names the place."""
-    try:
-        with path.open("rb") as file:
+    with zips.importing(path), path.open("rb") as file:
+        try:
             if file.peek(2).startswith(b"PK"):
-                yield from _in_archive(file, on_progress)
+                yield from _in_archive(path, on_progress)
             else:
                 size = path.stat().st_size
                 _refuse_past(MAX_CHATS_BYTES, size, "the file is")
                 yield from _in_file(file, on_progress, 0, size)
-    except Malformed as error:
-        raise AnimaError(f"cannot import {path}: {error}") from None
-    except _ZIP_ERRORS as error:
-        raise AnimaError(f"cannot import {path}: the archive is damaged or incomplete ({error})") from error
-    except OSError as error:
-        raise AnimaError(f"cannot read {path}: {error.strerror or error}") from error
+        except Malformed as error:
+            raise zips.Refused(error) from None
 
 
-def _in_archive(file: IO[bytes], on_progress: OnProgress) -> Iterator[Message]:
-    with zipfile.ZipFile(file) as archive:
-        chats = []
-        for member in archive.infolist():
-            place = PureWindowsPath(member.filename)  # it knows both kinds of slash, and drives
-            if place.anchor or ".." in place.parts:
-                raise Malformed(f"the entry {member.filename!r} points outside the archive")
-            if _CONVERSATIONS.fullmatch(place.name):
-                chats.append(member)
+def _in_archive(path: Path, on_progress: OnProgress) -> Iterator[Message]:
+    with zips.opened(path) as archive:
+        chats = [each for each in archive.infolist() if _CONVERSATIONS.fullmatch(PureWindowsPath(each.filename).name)]
         total, before = sum(member.file_size for member in chats), 0
         _refuse_past(MAX_ARCHIVE_BYTES, sum(member.file_size for member in archive.infolist()), "it unpacks to")
         _refuse_past(MAX_CHATS_BYTES, total, "its conversations unpack to")
         if not chats:
             raise Malformed("the archive holds no conversations.json, so it is not a ChatGPT export")
+        zips.check(chats, MAX_CHATS_BYTES)
         for member in sorted(chats, key=lambda member: (len(member.filename), member.filename)):
-            if member.flag_bits & 1:
-                raise Malformed(f"{member.filename} is encrypted: unpack it first")
             try:
                 with archive.open(member) as unpacked:
                     yield from _in_file(unpacked, on_progress, before, total)
