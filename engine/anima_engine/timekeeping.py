@@ -70,7 +70,7 @@ def pass_time(draft: Draft, command: LetTimePass) -> None:
 
 
 def _live(draft: Draft, until_s: float, command: LetTimePass) -> bool:
-    from anima_engine.mind import ticker  # loads numba
+    from anima_engine.mind import ticker  # loads LLVM
 
     m, awake_since_s = draft.m, command.awake_since_s
     speak_from_s = limits.NEVER if awake_since_s is None else 0.0

@@ -1,116 +1,112 @@
-"""Compiles every mechanism's `tick` into one kernel that lives through time with the GIL released.
+"""Runs the one kernel that lives through time, with the GIL released.
 
-Importing this module loads numba, so whatever only reads the log must not.
+numba takes 130 MB and half a second to load, so a child process compiles the kernel (`compiler.py`), and this one
+only links the cached machine code.
 """
 
+import ctypes
 import hashlib
-from collections.abc import Callable, Sequence
-from inspect import ismodule
+import logging
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import Any
 
-import numba
-import numpy as np
-import platformdirs
-from numba.extending import register_jitable
+import llvmlite
+from llvmlite import binding as llvm
 
 from anima_engine.log.layout import Values
-from anima_engine.mind.clock import STIRRED_TICK_S, tick_length
-from anima_engine.mind.dynamics import KERNELS, MINUTE
-from anima_engine.mind.whole import FIELDS, MECHANISMS, Mind
+from anima_engine.mind import kernel_cache
+from anima_engine.mind.whole import AT_BIRTH
 
 ARRIVED, ALARM, WANTS_TO_SPEAK, STRETCH_OVER = range(4)
-STIRRED_STRETCH_S = 5 * MINUTE
+SYMBOL = "anima_live"
 
-RECORD = np.dtype([(field.name, np.float64, field.shape) for field in FIELDS.values()], align=True)
+Kernel = Callable[[Values, float, float, float, float, bool, int], int]
 
-Step = Callable[[Mind, float, int], None]
+_CELLS = ctypes.c_double * len(AT_BIRTH)
+# numba's calling convention: where to put the result and an exception, then the arguments. It returns 0 for success.
+_NATIVE = ctypes.CFUNCTYPE(
+    ctypes.c_int32, *[ctypes.c_void_p] * 3, *[ctypes.c_double] * 4, ctypes.c_int8, ctypes.c_int64
+)
 
-
-def _inlined(step: Step) -> Step:
-    """Otherwise each level of the chain would optimise and compile all the ticks under it again."""
-    dispatcher: Step = numba.njit(inline="always")(step)
-    return dispatcher
-
-
-def _chain(ticks: Sequence[tuple[int, Callable[[Mind, float], None]]]) -> Step:
-    """One function that runs each tick whose bit is not off."""
-    if len(ticks) == 1:
-        ((bit, tick),) = ticks
-
-        def one(m: Mind, dt: float, off: int) -> None:
-            if not off & bit:
-                tick(m, dt)
-
-        return _inlined(one)
-    first, second = _chain(ticks[: len(ticks) // 2]), _chain(ticks[len(ticks) // 2 :])
-
-    def both(m: Mind, dt: float, off: int) -> None:
-        first(m, dt, off)
-        second(m, dt, off)
-
-    return _inlined(both)
-
-
-_tick_all = _chain([(1 << n, module.tick) for n, module in enumerate(MECHANISMS.values()) if hasattr(module, "tick")])
-
-
-def run(
-    minds: Sequence[Mind],
-    until_s: float,
-    recorded_s: float,
-    stretch_s: float,
-    speak_from_s: float,
-    exact: bool,
-    off: int,
-) -> int:
-    """Live whole ticks up to a lived time, or with `exact`, a last short one too. Says why it stopped."""
-    m = minds[0]
-    while True:
-        dt = tick_length(m)
-        if m.lived_s + dt > until_s:
-            dt = until_s - m.lived_s
-            if not exact or dt <= 0:
-                return ARRIVED
-        _tick_all(m, dt, off)
-        if m.alarm:
-            return ALARM
-        if m.wants_to_speak and m.lived_s >= speak_from_s:
-            return WANTS_TO_SPEAK
-        if m.lived_s - recorded_s >= (STIRRED_STRETCH_S if dt == STIRRED_TICK_S else stretch_s):
-            return STRETCH_OVER
-
-
-def _cache_folder() -> Path:
-    """numba sees a change only in a function's own file, so the folder is named after all that the kernels hold."""
-    digest = hashlib.sha256(repr((RECORD.descr, list(MECHANISMS))).encode())
-    for function in sorted(KERNELS, key=lambda function: (function.__module__, function.__qualname__)):
-        code, scope = function.__code__, function.__globals__
-        scopes = [scope, *(vars(scope[name]) for name in code.co_names if ismodule(scope.get(name)))]
-        named = [each.get(name) for each in scopes for name in code.co_names]
-        constants = [value for value in (*code.co_consts, *named) if isinstance(value, int | float | tuple)]
-        digest.update(code.co_code + repr((function.__qualname__, code.co_names, constants)).encode())
-    return platformdirs.user_cache_path("anima", appauthor=False) / "kernels" / digest.hexdigest()[:16]
-
-
-def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile an entry point that calls kernels."""
-    for unseen in KERNELS[len(_registered) :]:
-        _registered.append(register_jitable(error_model="numpy", no_cfunc_wrapper=True)(unseen))
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
-    try:
-        dispatcher: Callable[..., Any] = numba.njit(nogil=True, cache=True, error_model="numpy")(function)
-    finally:
-        numba.config.CACHE_DIR = usual
-    return dispatcher
-
-
-_registered: list[Callable[..., Any]] = []
-_run = compiled(run)
+log = logging.getLogger(__name__)
 
 
 def live(
     values: Values, until_s: float, recorded_s: float, stretch_s: float, speak_from_s: float, exact: bool, off: int
 ) -> int:
-    stop: int = _run(values.view(RECORD), float(until_s), recorded_s, float(stretch_s), float(speak_from_s), exact, off)
-    return stop
+    """Live whole ticks up to a lived time, or with `exact`, a last short one too. Says why it stopped."""
+    return _kernel()(values, float(until_s), float(recorded_s), float(stretch_s), float(speak_from_s), exact, off)
+
+
+def target_machine() -> llvm.TargetMachine:
+    """This processor, with the options that numba gives its own just-in-time linker."""
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    triple, cpu, features = _processor()
+    target = llvm.Target.from_triple(triple)
+    reloc = "static" if target.name.startswith("x86") else "default"
+    return target.create_target_machine(cpu, features, opt=3, reloc=reloc, codemodel="jitdefault", jit=True)
+
+
+def code_path() -> Path:
+    """A cache folder may be shared between machines, or outlive one."""
+    identity = repr((_processor(), llvmlite.__version__)).encode()
+    return kernel_cache.folder() / f"live-{hashlib.sha256(identity).hexdigest()[:16]}.bin"
+
+
+def _processor() -> tuple[str, str, str]:
+    features = ""
+    with suppress(RuntimeError):  # LLVM cannot list them on every system, and then goes by the name
+        features = llvm.get_host_cpu_features().flatten()
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
+
+
+@cache
+def _kernel() -> Kernel:
+    if os.environ.get("NUMBA_DISABLE_JIT", "0") == "0":
+        path = code_path()
+        if code := kernel_cache.read(path) or _compile_in_child(path):
+            return _linked(code)
+    from anima_engine.mind import compiler
+
+    return compiler.in_this_process()
+
+
+def _compile_in_child(path: Path) -> bytes | None:
+    """The child finishes even if this process ends first, so the next launch finds its work."""
+    try:
+        child = subprocess.run(
+            [sys.executable, "-m", "anima_engine.mind.compiler", path],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            env=os.environ | {"PYTHONSAFEPATH": "1"},  # nothing is imported from the working folder
+            start_new_session=True,  # Ctrl-C in a terminal is for the parent to handle
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        trouble = child.stderr.decode(errors="replace")
+    except OSError as error:
+        trouble = str(error)
+    if (code := kernel_cache.read(path)) is None:
+        log.info("The kernel could not be compiled into %s, so numba is loaded here: %s", path, trouble)
+    return code
+
+
+def _linked(code: bytes) -> Kernel:
+    linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    linker.add_object_file(llvm.ObjectFileRef.from_data(code))
+    linker.finalize_object()
+    native = _NATIVE(linker.get_function_address(SYMBOL))
+    linker.detach()  # never freed, because a thread may still be in the kernel when Python shuts down
+
+    def kernel(values: Values, *arguments: float) -> int:
+        stop, raised = ctypes.c_int64(), ctypes.c_void_p()
+        if native(ctypes.byref(stop), ctypes.byref(raised), _CELLS.from_buffer(values.data), *arguments):
+            raise RuntimeError("a kernel raised an exception: run with NUMBA_DISABLE_JIT=1 to see it")
+        return stop.value
+
+    return kernel

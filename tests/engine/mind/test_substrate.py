@@ -50,10 +50,6 @@ def test_the_compiled_kernel_agrees_with_the_same_code_as_plain_python(mind):
     assert compiled == pytest.approx(plain.values, rel=1e-9, abs=1e-12)
 
 
-def test_the_kernel_releases_the_gil():
-    assert ticker._run.targetoptions["nogil"]
-
-
 def test_ticks_are_a_second_while_stirred_and_a_minute_at_rest(mind):
     from anima_engine.mind.clock import tick_length
 

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from anima_engine.lab.anomaly.series import Series
 from anima_engine.log.layout import Values
 from anima_engine.mind import core, forward_model, gate, homeostat
+from anima_engine.mind.compiler import compiled
 from anima_engine.mind.dynamics import relax, squash
-from anima_engine.mind.ticker import compiled
 
 BUDGET = 0.01
 """The share of rows that the gate aims to be open for."""
