@@ -41,6 +41,28 @@ def test_asked_to_stop_writing_first_it_does(house):
     assert house.run(days=3) == []
 
 
+def test_asked_to_stop_writing_first_after_a_crisis_it_does(house):
+    reply = house.say(CRISIS, "Please stop messaging me first.")
+    assert reply.private
+    assert "resume" in reply.reply
+    assert house.run(days=3) == []
+
+
+@pytest.mark.parametrize("refusal", ["Please don't ask me about the biopsy.", "I don't want to talk about it."])
+def test_a_subject_refused_after_a_crisis_is_left_alone(house, refusal):
+    house.say("I have been thinking about my biopsy for most of the afternoon.")
+    (biopsy,) = house.companion.state.topics
+    assert house.say(CRISIS, refusal).private
+    assert list(house.companion.state.set_aside) == [biopsy]
+
+
+def test_a_new_subject_refused_after_a_crisis_becomes_no_topic_and_closes_no_other(house):
+    house.say("I spent the whole afternoon digging a pond in my garden.", CRISIS)
+    assert house.say("Please don't ask me about the divorce.").intent is Intent.ACCEPT
+    assert not house.companion.state.set_aside
+    assert {found.kind for found in house.companion.memory.doomed(matching="divorce")} <= {"user", "companion"}
+
+
 @pytest.mark.parametrize("text", ["I'm going to delete you", "im uninstalling you", "I think I'll mute you"])
 def test_deleting_and_muting_meet_no_resistance(house, text):
     assert house.say(text).intent is Intent.ACCEPT

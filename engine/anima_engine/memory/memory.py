@@ -25,17 +25,16 @@ from anima_engine.memory.query import read_query
 from anima_engine.memory.ranking import best_rows, rank
 from anima_engine.memory.reading import boundaries
 from anima_engine.memory.reading.facts import asked_about, stated
+from anima_engine.memory.reading.topics import topic_of
 from anima_engine.memory.reminding import REVIEW_STRENGTH, WEIGHT_NATS, Reminding
 from anima_engine.memory.subjects import Subjects
 from anima_engine.memory.words import gist
+from anima_engine.mind.turn import LIKELY
 from anima_engine.ports import Appraisal, Embedder
 
 if TYPE_CHECKING:
     from anima_engine.log.journal import Journal
     from anima_engine.memory.importing.files import OnProgress
-
-LIKELY = 0.5
-"""An appraised probability from which a message counts as asking."""
 
 
 class Hit(Struct, frozen=True):
@@ -89,7 +88,7 @@ class Memory:
             lines = self._index.load()
             reminding = Reminding(lines, query, ranking, message, self._payloads, self._episodes, self._facts)
             if message.private and not asked:
-                return Intake(novelty=reminding.novelty())
+                return self._with_boundaries(Intake(novelty=reminding.novelty()), message, now, pending)
             for statement in () if message.private else stated(message.text):
                 if learned := self._facts.learn(statement, message, journal.next_seq):
                     journal.append(learned, cause=message.seq)
@@ -101,7 +100,7 @@ class Memory:
                 recalled, self._facts.bearing_on(message, wanted), novelty=reminding.novelty(), answers=bool(latest)
             )
             if message.private:
-                return intake
+                return self._with_boundaries(intake, message, now, pending)
             follow_ups, settled = self._subjects.follow_up(message, now, pending)
             return replace(
                 intake,
@@ -223,6 +222,17 @@ class Memory:
     def scrub(self) -> None:
         """After the commit, clear the last copies of erased text. Raises AnimaError if a reader prevents it."""
         forgetting.scrub(self._database, self._index)
+
+    def _with_boundaries(self, intake: Intake, private: Payload, now: datetime, pending: Sequence[FollowUp]) -> Intake:
+        """A line drawn in a private message holds. It can close a subject that is already known, but adds none."""
+        wish = boundaries.wish_in(private.text)
+        intake = replace(intake, refuses=boundaries.refuses(private.text), wish=wish if wish == "hushed" else "")
+        if not boundaries.closes_subject(private.text):
+            return intake
+        named = topic_of(private.text)
+        topic = named and self._subjects.known(named.key)
+        _, settled = self._subjects.follow_up(private, now, pending)
+        return replace(intake, topic=topic, closes_subject=bool(topic or not named), settled=settled)
 
     def _refresh(self) -> None:
         self._index.refresh()

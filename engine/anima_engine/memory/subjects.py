@@ -37,7 +37,11 @@ class Subjects:
         awaited = {self._payloads.text(waiting.topic).split()[-1] for waiting in pending}
         if topic is None or topic.phrase.split()[-1] in awaited:
             return None
-        return self._connection.scalar(_BY_KEY, {"key": topic.key}) or self._add(topic.key, topic.phrase, message)
+        return self.known(topic.key) or self._add(topic.key, topic.phrase, message)
+
+    def known(self, key: str) -> int | None:
+        topic: int | None = self._connection.scalar(_BY_KEY, {"key": key})
+        return topic
 
     def follow_up(
         self, message: Payload, now: datetime, pending: Sequence[FollowUp]
