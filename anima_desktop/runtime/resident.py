@@ -20,6 +20,7 @@ from anima_desktop.runtime.engine import cause_of
 from anima_desktop.runtime.keeping import DailyBackup
 from anima_desktop.runtime.session import Session
 from anima_desktop.runtime.talk import Exchange
+from anima_desktop.system import heap
 from anima_engine.errors import AnimaError
 
 if TYPE_CHECKING:
@@ -106,6 +107,7 @@ class Runtime(Session):
             self._fast.on_change = self._follow_speed
         self._publish(companion)
         self.tell(notices.Ready())
+        heap.release_linker()
         self.tidy()
 
     def _live(self, companion: Companion) -> None:

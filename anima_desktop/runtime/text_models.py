@@ -26,10 +26,13 @@ class TextModels:
         self._cancel = threading.Event()
         self._retry_at_s = 0.0
         self._used_at_s: float | None = None
+        self._loaded: set[str] = set()
 
     def appraise(self, text: str) -> Appraisal:
         self._used_at_s = time.monotonic()
-        return self._appraiser.appraise(text)
+        appraisal = self._appraiser.appraise(text)
+        self._trim_after_loading("appraiser")
+        return appraisal
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32] | None:
         self._used_at_s = now_s = time.monotonic()
@@ -38,6 +41,8 @@ class TextModels:
             self._retry_at_s = now_s + RETRY_AFTER_S
             self._fetcher = threading.Thread(target=self._fetch, name="embedder", daemon=True)
             self._fetcher.start()
+        if vectors is not None:
+            self._trim_after_loading("embedder")
         return vectors
 
     def unload_if_idle(self, idle_s: float) -> bool:
@@ -45,6 +50,7 @@ class TextModels:
         if self._used_at_s is None or time.monotonic() - self._used_at_s < idle_s:
             return False
         self._appraiser, self._embedder, self._used_at_s = LearnedAppraiser(), MiniLmEmbedder(), None
+        self._loaded.clear()
         heap.trim()
         return True
 
@@ -53,6 +59,12 @@ class TextModels:
         if self._fetcher:
             self._fetcher.join(patience_s)
         self._cancel.set()
+
+    def _trim_after_loading(self, model: str) -> None:
+        """Loading a model leaves a freed copy of its weights behind."""
+        if model not in self._loaded:
+            self._loaded.add(model)
+            heap.trim()
 
     def _fetch(self) -> None:
         try:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QSystemTrayIcon, QWidget
 
+from anima_desktop.system import heap
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look.widgets import SearchField, column, label, row
 from anima_desktop.ui.presence.announcer import Announcer
@@ -98,6 +99,7 @@ class Window(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._pulse.stop()
+        heap.trim()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         app = QApplication.instance()
