@@ -27,7 +27,7 @@ from anima_engine.lab.simulator import Simulation
 from anima_engine.life import Life
 from anima_engine.log.database import LOG_NAME
 from anima_engine.memory.intake import Intake
-from anima_engine.state import State, evolve
+from anima_engine.state import State, evolve_all
 from anima_models.appraisal import LearnedAppraiser
 from anima_models.embedding import MiniLmEmbedder
 
@@ -132,9 +132,7 @@ def reading(folder: Path) -> None:
     with History.open(home) as history:
 
         def replay() -> None:
-            state = State()
-            for entry in history.events.read():
-                evolve(state, entry)
+            evolve_all(State(), history.events.read())
 
         def past() -> datetime:
             return history.status(script[0].at + timedelta(days=chance.uniform(0, 365))).at

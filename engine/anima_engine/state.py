@@ -1,5 +1,6 @@
 """The state of a companion, and `evolve`: the replay of its events."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, TypeVar
 from zlib import crc32
@@ -12,7 +13,7 @@ import anima_engine.keeping.events
 import anima_engine.memory.events  # noqa: F401  (replay must know every type of event)
 from anima_engine.conversation import Episode, Sent
 from anima_engine.log.event import Entry
-from anima_engine.log.layout import Layout, Names, Values
+from anima_engine.log.layout import Change, Layout, Names, Values
 from anima_engine.mind.beliefs import Belief
 from anima_engine.mind.commitments import Commitment
 from anima_engine.mind.curiosity import Question
@@ -25,6 +26,8 @@ from anima_engine.settings import Settings
 from anima_engine.speech.plan import Reason
 
 Dated = TypeVar("Dated", bound=Struct)
+
+_MOST_POSTPONED = 512
 
 OBJECTS_VERSION = 1
 """Raise it when the shape or meaning of an object in the state changes, so that old checkpoints are passed over."""
@@ -44,6 +47,8 @@ class State(Struct):
     layout: Layout = field(default_factory=lambda: _layout(NAMES))
     values: Values = field(default_factory=AT_BIRTH.copy)
     """Always laid out as this release names them. Read them through `Mind(state.values)`."""
+    postponed: list[Change] | None = None
+    """Only within `evolve_all`: changes that are not in `values` yet."""
     settings: Settings = Settings()
     profile: dict[str, int] = {}
     unfelt: tuple[int, ...] = ()
@@ -63,7 +68,19 @@ class State(Struct):
     unanswered: int = 0
     unread: int = 0
 
+    def assign(self, change: Change) -> None:
+        if self.postponed is None:
+            self.layout.unpack(change, self.values)
+        else:
+            self.postponed.append(change)
+
+    def assign_postponed(self) -> None:
+        if self.postponed:
+            self.layout.unpack_all(self.postponed, self.values)
+            self.postponed.clear()
+
     def declare(self, names: Names) -> None:
+        self.assign_postponed()
         self.layout = _layout(names)
 
     def shift(self, by_s: int) -> None:
@@ -102,6 +119,20 @@ SHAPE = crc32(repr((OBJECTS_VERSION, State.__struct_fields__, NAMES)).encode())
 def evolve(state: State, entry: Entry) -> State:
     state.seq, state.at_s, state.offset_s = entry.seq, entry.at_s, entry.offset_s
     entry.event.apply(state)
+    return state
+
+
+def evolve_all(state: State, entries: Iterable[Entry]) -> State:
+    """The same as `evolve` for each, and faster: only the last write to a number has to be made."""
+    state.postponed = postponed = []
+    try:
+        for entry in entries:
+            evolve(state, entry)
+            if len(postponed) == _MOST_POSTPONED:
+                state.assign_postponed()
+        state.assign_postponed()
+    finally:
+        state.postponed = None
     return state
 
 

@@ -5,7 +5,7 @@ from sqlalchemy import delete, func, insert, select
 from anima_engine.log.database import Database, LogDamaged
 from anima_engine.log.schema import checkpoints
 from anima_engine.log.store import EventStore
-from anima_engine.state import SHAPE, State, dump, evolve, load
+from anima_engine.state import SHAPE, State, dump, evolve, evolve_all, load
 
 EVERY_EVENTS = 500
 
@@ -26,9 +26,7 @@ def replay(database: Database, until: int | None = None) -> State:
     query = select(checkpoints.c.state).where(_USABLE).order_by(checkpoints.c.seq.desc()).limit(1)
     saved = database.connection.scalar(query if until is None else query.where(checkpoints.c.seq <= until))
     state = (load(saved) if saved else None) or State()
-    for entry in EventStore(database).read(state.seq, until):
-        evolve(state, entry)
-    return state
+    return evolve_all(state, EventStore(database).read(state.seq, until))
 
 
 def rebuild(database: Database) -> None:

@@ -40,7 +40,7 @@ class Event(Struct, frozen=True, omit_defaults=True):
         EVENT_TYPES[cls.__name__] = cls
 
     def apply(self, state: "State") -> None:
-        """Assign what was recorded. This runs no kernel, model, clock or random draw."""
+        """Assign what was recorded. This runs no kernel, model, clock or random draw, and reads no `values`."""
 
     def describe(self, words: Words) -> str:
         """What happened, in a plain sentence and the companion's first person."""

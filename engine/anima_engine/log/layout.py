@@ -1,5 +1,6 @@
 """Packing changes to the numeric state against a layout of names, which the log declares."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from operator import getitem
 
@@ -53,8 +54,18 @@ class Layout:
             targets, values = targets[targets >= 0], values[targets >= 0]
         into[targets] = values
 
+    def unpack_all(self, changes: Sequence[Change], into: Values) -> None:
+        """As if one after another, but a change that later ones overwrite entirely is passed over. Most are."""
+        needed, written = [], 0
+        for change in reversed(changes):
+            if (wider := written | int.from_bytes(change.fields)) != written:
+                needed.append(change)
+                written = wider
+        for change in reversed(needed):
+            self.unpack(change, into)
+
     def _find_targets(self, fields: bytes) -> NDArray[np.intp]:
-        """Replay does this for every event, and many sets of changed fields are rare, so it goes a byte at a time."""
+        """Many sets of changed fields are rare, so it goes a byte at a time."""
         return np.frombuffer(b"".join(map(getitem, self._by_byte, fields)), _PLACE)
 
 

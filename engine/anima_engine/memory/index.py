@@ -18,7 +18,7 @@ from anima_engine.memory.words import gist, telling, words
 from anima_engine.ports import Embedder
 
 PAGE_LINES = 1024
-PAGE_VECTORS = 8192
+PAGE_VECTORS = 1024
 READER_EMBEDS = 32
 """Of the lines that the writer has not embedded yet, a reader embeds this many for itself."""
 

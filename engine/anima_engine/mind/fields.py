@@ -80,4 +80,4 @@ class Changed(Event, frozen=True, kw_only=True):
 
     def apply(self, state: "State") -> None:
         if self.change:
-            state.layout.unpack(self.change, state.values)
+            state.assign(self.change)

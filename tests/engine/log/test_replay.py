@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,7 +12,7 @@ from anima_engine.log.schema import checkpoints as saved_states
 from anima_engine.log.store import EventStore
 from anima_engine.mind.clock import LayoutDeclared
 from anima_engine.mind.whole import NAMES, Mind
-from anima_engine.state import SHAPE, State, dump, evolve, load
+from anima_engine.state import SHAPE, State, dump, evolve, evolve_all, load
 
 messages = st.sampled_from(pool("talk") + pool("hostile") + pool("warm") + pool("attack") + pool("apology"))
 steps = st.lists(
@@ -44,6 +46,7 @@ def test_replay_from_the_first_event_and_from_every_checkpoint_equals_the_live_s
         database = house.companion.journal.database
         starts = [load(saved) for saved in database.connection.scalars(select(saved_states.c.state))]
         assert starts
+        assert dump(evolve_all(State(), EventStore(database).read())) == dump(house.companion.state)
         for state in (State(), *starts):
             for entry in EventStore(database).read(state.seq):
                 evolve(state, entry)
@@ -120,3 +123,16 @@ def test_a_log_with_an_older_layout_is_declared_afresh_and_lives_on(house):
     assert Mind(house.companion.state.values).serotonin == serotonin
     house.say("Still there?")
     assert house.companion.history.verify()
+
+
+@given(st.lists(st.lists(st.integers(0, 2), min_size=11, max_size=11), max_size=12), st.integers(0, 10))
+@settings(max_examples=60, derandomize=True, deadline=None)
+def test_passing_over_overwritten_changes_gives_the_same_numbers(moments, dropped):
+    declared = tuple((f"field_{n}", 1) for n in range(11))
+    written, read = Layout(declared, declared), Layout(declared, declared[:dropped] + declared[dropped + 1 :])
+    changes = [written.pack(before, after) for before, after in pairwise(np.array(moments, float))]
+    one_by_one, together = np.full((2, 10), -1.0)
+    for change in changes:
+        read.unpack(change, one_by_one)
+    read.unpack_all(changes, together)
+    assert together.tolist() == one_by_one.tolist()
