@@ -19,6 +19,8 @@ from itertools import cycle
 from pathlib import Path
 from random import Random
 
+import psutil
+
 from anima_engine.companion import Companion
 from anima_engine.decide import Experience
 from anima_engine.history import History
@@ -127,7 +129,14 @@ def idle_year(folder: Path) -> None:
 def reading(folder: Path) -> None:
     script, home, chance = ordinary(0, 365), folder / "year", Random(0)
     with Simulation(home, script[0].at, APPRAISER, EMBEDDER) as simulation:
-        said = len(list(simulation.run(script)))
+        resident_mb = [psutil.Process().memory_info().rss / 1e6 for _ in simulation.run(script)]
+    said = len(resident_mb)
+    row(
+        "memory grown in an ordinary year, after its first month",
+        resident_mb[-1] - resident_mb[said // 12],
+        "MB",
+        "no leak",
+    )
     row(f"disk for an ordinary year ({said:,} turns)", (home / LOG_NAME).stat().st_size / 1e6, "MB", "")
     with History.open(home) as history:
 

@@ -47,6 +47,7 @@ from anima_models import hub
 from anima_models.appraisal import LearnedAppraiser
 from anima_models.embedding import MiniLmEmbedder
 
+MESSAGES_SENT = 50
 IDLE_S = 120
 UNLOADED_WITHIN_S = 125
 """With the setting at one minute, where the default is ten."""
@@ -55,7 +56,7 @@ LAB = Lab(LearnedAppraiser(), MiniLmEmbedder())
 
 # The real command, with a few lines that print when things happen.
 WATCHED = """
-import sys, time
+import os, sys, time
 from anima_desktop.__main__ import main
 from PySide6.QtCore import QTimer
 from anima_desktop.ui.desktop import Desktop
@@ -72,12 +73,14 @@ def steps(desktop):
     tell("ready")
     if used:
         desktop.link.configure(voice_idle_minutes=1)
-        desktop.link.send("What did I tell you about my sister?", print)
+        desktop.open()
+        for text in ("What did I tell you about my sister?", *os.environ["TALK"].splitlines()):
+            desktop.link.send(text, print)
+            while desktop.link.unheard or desktop.link.drafts:
+                yield
         for page in ("Timeline", "Inner life", "Memory", "Settings", "Conversation"):
             desktop.open().go(page)
             yield from range(200)
-        while desktop.link.unheard or desktop.link.drafts:
-            yield
         desktop.window.close()
         tell("resting")
 
@@ -177,8 +180,11 @@ def idle(home: Path) -> None:
     def busy_s(app: psutil.Process) -> float:
         return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{app.pid}").glob("task/*/schedstat")) / 1e9
 
-    with launched(home, "--hidden", "used") as (app, _):
-        row("Resident memory at 10,000 memories, after a message and every page", resident_mb(app), "MB")
+    talk = Random(0).sample(pool("talk") + pool("questions") + pool("warm"), MESSAGES_SENT - 1)
+    with launched(home, "--hidden", "used", TALK="\n".join(talk)) as (app, _):
+        name = f"Resident memory at 10,000 memories, after {MESSAGES_SENT} messages and every page"
+        row(name, resident_mb(app), "MB", "320 MB", "676-890 MB")
+        row("  not backed by a file", resident_mb(app) - app.memory_info().shared / 1e6, "MB")
         time.sleep(UNLOADED_WITHIN_S)
         before = busy_s(app), switches(app)
         time.sleep(IDLE_S)

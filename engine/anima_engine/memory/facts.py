@@ -25,6 +25,7 @@ MAX_CHARACTERS = 300
 
 _CURRENT = facts.c.replaced_s.is_(None)
 _NAME = select(facts.c.value).where(_CURRENT, facts.c.slot == "name")
+_OUTDATED = select(facts.c.message).where(~_CURRENT, facts.c.message.in_(bindparam("messages", expanding=True)))
 _WHOLE = select(facts, payloads.c.text, payloads.c.at_s, payloads.c.offset_s).join_from(facts, payloads)
 _AT_HAND = select(facts.c.payload, facts.c.kind, facts.c.slot, facts.c.cues, facts.c.pinned, facts.c.said_s).where(
     _CURRENT, facts.c.message != bindparam("id")
@@ -97,8 +98,7 @@ class Facts:
 
     def outdated_messages(self, messages: list[int]) -> set[int]:
         """Those of the lines that state something which no longer holds."""
-        query = select(facts.c.message).where(~_CURRENT, facts.c.message.in_(messages))
-        return set(self._connection.scalars(query))
+        return set(self._connection.scalars(_OUTDATED, {"messages": messages}))
 
     def edit(self, journal: "Journal", fact: int, text: str, read: list[Statement]) -> Fact:
         """Put the user's wording in its place. `read` is what that wording states, if it is in the first person."""

@@ -55,6 +55,7 @@ class VectorIndex:
         faiss.omp_set_num_threads(1)  # it holds for the calling thread only; a pool would spin after each search
         query = pack(vector[None]).astype(np.float32) - _ZERO
         products, rows = self._index.search(query, min(count, len(self.ids)))
-        found, square = self._index.reconstruct_batch(rows[0]), _scale(len(vector)) ** 2
+        stored = faiss.rev_swig_ptr(self._index.codes.data(), self._index.codes.size()).reshape(len(self.ids), -1)
+        found, square = stored[rows[0]].astype(np.float32) - _ZERO, _scale(len(vector)) ** 2
         commonness = np.einsum("ij,j->i", found, (self._sum / len(self.ids)).astype(np.float32))
         return Nearest(self.ids[rows[0]], products[0] / square, commonness / square)
