@@ -107,7 +107,7 @@ class Runtime(Session):
             self._fast.on_change = self._follow_speed
         self._publish(companion)
         self.tell(notices.Ready())
-        heap.release_linker()
+        heap.release_code("llvmlite")  # it has linked the kernel
         self.tidy()
 
     def _live(self, companion: Companion) -> None:

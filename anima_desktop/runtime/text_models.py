@@ -61,9 +61,10 @@ class TextModels:
         self._cancel.set()
 
     def _trim_after_loading(self, model: str) -> None:
-        """Loading a model leaves a freed copy of its weights behind."""
+        """Loading a model leaves behind a freed copy of its weights, and the code that optimised it."""
         if model not in self._loaded:
             self._loaded.add(model)
+            heap.release_code("onnxruntime")
             heap.trim()
 
     def _fetch(self) -> None:

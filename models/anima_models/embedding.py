@@ -62,14 +62,15 @@ class MiniLmEmbedder:
 def _load(tokenizer: Path, weights: Path) -> "_Model | None":
     """Damaged files are deleted: the conversation goes on by words, and the next `fetch` replaces them."""
     import onnxruntime
-    from tokenizers import Tokenizer
+
+    from anima_models.tokens import load_tokenizer
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # a pool would spin between messages
     options.enable_cpu_mem_arena = False
     try:
         return _Model(
-            Tokenizer.from_str(tokenizer.read_text(encoding="utf-8")),
+            load_tokenizer(tokenizer),
             onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"]),
         )
     except Exception:  # tokenizers raises nothing narrower
@@ -81,12 +82,9 @@ def _load(tokenizer: Path, weights: Path) -> "_Model | None":
 class _Model:
     def __init__(self, tokenizer: Any, session: Any) -> None:
         self._tokenizer, self._session = tokenizer, session
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text, not markup
 
     def vector(self, text: str) -> NDArray[np.float32]:
-        tokens = self._tokenizer.encode(text[:MAX_CHARACTERS]).ids
+        tokens = self._tokenizer.ids(text[:MAX_CHARACTERS], marked=True)
         ids = np.array([[*tokens[:-1][: MAX_TOKENS - 1], tokens[-1]]], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         pooled: NDArray[np.float32] = self._session.run(None, feed)[0][0].mean(axis=0)

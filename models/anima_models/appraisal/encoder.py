@@ -5,19 +5,18 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from anima_engine.errors import AnimaError
 from anima_models.appraisal.skim import MOST_PASSAGES, worth_reading
 from anima_models.appraisal.text import passages, plain
+from anima_models.tokens import load_tokenizer
 
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
         try:
             self._reader, self._skimmer = _Graph(folder / "model.onnx"), _Graph(folder / "skim.onnx")
-            self._tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
-            self._tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text, not markup
+            self._tokenizer = load_tokenizer(folder / "tokenizer.json")
         except Exception as error:  # these libraries' errors have no narrower base
             raise AnimaError(f"the appraisal model in {folder} is missing or damaged: reinstall Anima") from error
         self._stops = frozenset(self._tokens(". ! ?"))
@@ -33,7 +32,7 @@ class Encoder:
         return np.array(rows, dtype=np.float64), np.array([part.stop - part.start for part in parts])
 
     def _tokens(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+        return self._tokenizer.ids(text, marked=False)
 
 
 class _Graph:
