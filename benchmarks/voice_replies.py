@@ -1,6 +1,6 @@
 """What the voice says: how far mood reaches its words, lever by lever, and whether it keeps to its memories.
 
-    python benchmarks/voice_replies.py mood|memory|manner [--voice V] [--lever-prompts N]
+    python benchmarks/voice_replies.py mood|memory|manner|talk [--voice V] [--lever-prompts N]
 
 Every reply is printed as it passed the guard, to be read. `mood` needs the `train` extra for its judge.
 """
@@ -8,8 +8,9 @@ Every reply is printed as it passed the guard, to be read. `mood` needs the `tra
 import argparse
 import tomllib
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -17,6 +18,7 @@ from unittest.mock import patch
 import numpy as np
 
 from anima_engine.speech.plan import Brief, Expression, Intent, Line, Plan, Profile
+from anima_engine.speech.planner import NEVER_ASKS
 from anima_engine.speech.speak import speak
 from anima_models import hub
 from anima_models.voice import cue, habits
@@ -34,6 +36,13 @@ class InProcessVoice(Writer):
 
     name = "model"
 
+    @contextmanager
+    def untuned(self) -> Iterator[None]:
+        with patch.object(self, "_starter", None):
+            self.use_adapter(None)
+            yield
+        self.use_adapter(None)
+
     def say(self, label: str, message: str, plan: Plan, seed: int, **fields: Any) -> tuple[str, bool]:
         """The reply, and whether the model gave it."""
         brief = Brief(plan=plan, now=NOW, seed=seed, message=message, profile=Profile(user_name="Sam"), **fields)
@@ -48,8 +57,9 @@ def mood(voice: InProcessVoice, lever_prompts: int) -> None:
     no_bias = patch.object(habits, "AGAINST_MOOD_PENALTY", 0.0)
     levers = {
         "all": [],
-        "numbers": [numbers, no_vectors, no_bias],
-        "words": [no_vectors, no_bias],
+        "numbers": [numbers, no_vectors, no_bias, voice.untuned()],
+        "words": [no_vectors, no_bias, voice.untuned()],
+        "adapter": [no_vectors, no_bias],
         "vectors": [no_words, no_bias],
         "bias": [no_words, no_vectors],
     }
@@ -94,12 +104,14 @@ def memory(voice: InProcessVoice) -> None:
         by_model += answer in text.lower() and modelled
     for seed, (question, _, _) in enumerate(cases[::2]):
         voice.say("unknown", question, plan, seed, memories=lines(PROMPTS["distractors"][seed % 2]))
+    for seed, (question, told) in enumerate(PROMPTS["unanswerable"]):
+        voice.say("unknown", question, plan, seed, memories=lines(told))
     print(f"\nAnswered from memory: {answered} of {len(cases)}, {by_model} of them by the model (target: 85%).")
     print("Read the `unknown` replies for inventions (target: under 5%).")
 
 
 def manner(voice: InProcessVoice) -> None:
-    for seed, (message, valence) in enumerate(zip(PROMPTS["distressed"], LEVELS, strict=True)):
+    for seed, (message, valence) in enumerate(zip(PROMPTS["distressed"], cycle(LEVELS))):
         voice.say(f"comfort {valence:+}", message, Plan(Intent.COMFORT, valence=valence), seed)
     states: list[Any] = [("content", 0.4), ("wistful", -0.3), ("interest", 0.1)]
     for level in Expression:
@@ -108,9 +120,15 @@ def manner(voice: InProcessVoice) -> None:
             voice.say(f"{level} {emotion}", "How are you doing today?", plan, seed)
 
 
+def talk(voice: InProcessVoice) -> None:
+    for seed, ((message, intent), valence) in enumerate(zip(PROMPTS["talk"], cycle((0.3, 0.0, 0.6, -0.3)))):
+        may_ask = Intent(intent) not in NEVER_ASKS
+        voice.say(f"{intent} {valence:+}", message, Plan(Intent(intent), valence=valence, may_ask=may_ask), seed)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure what the voice says.")
-    parser.add_argument("parts", nargs="+", choices=["mood", "memory", "manner"])
+    parser.add_argument("parts", nargs="+", choices=["mood", "memory", "manner", "talk"])
     parser.add_argument("--voice", default="smollm2-1.7b")
     parser.add_argument("--lever-prompts", type=int, default=6, help="how many prompts each single lever gets")
     arguments = parser.parse_args()
@@ -119,7 +137,7 @@ def main() -> None:
         if part == "mood":
             mood(voice, arguments.lever_prompts)
         else:
-            (memory if part == "memory" else manner)(voice)
+            {"memory": memory, "manner": manner, "talk": talk}[part](voice)
 
 
 if __name__ == "__main__":

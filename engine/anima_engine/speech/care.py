@@ -17,7 +17,8 @@ _PARTING_WORDS = content("""
     nice wonderful fun safe safely restful peaceful best talk talking speak chat chatting catch later tomorrow soon
     next time hope day evening morning afternoon weekend week tonight today trip travels journey drive home easy
     gentle gently warm dry stay glad pleasure company friend alright deep deserve earned smoothly treats welcome wish
-    dear nite
+    dear nite smooth calm quiet cosy cozy sound soundly pleasant kind happy ride walk meal lunch dinner shift bed
+    refreshed plenty proper full bright
 """)
 
 

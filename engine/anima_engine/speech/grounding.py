@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from anima_engine.speech.dates import full_date
 from anima_engine.speech.plan import Brief, Intent, Line
 from anima_engine.speech.wordings import wording
-from anima_engine.speech.words import content, spelled_out, stem
+from anima_engine.speech.words import content, spelled_out
 
 CONVERSATION_GAP = timedelta(minutes=30)
 SHORT_QUESTION_CHARS = 120
@@ -25,7 +25,7 @@ _COMMENT = content("""
     stay keep kept hear heard name call favourite favorite new big important mean meant matter plan look forward turn
     sorry interesting exciting fun special lately while moment part whole enough thinking
 """)
-_NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )(?!I\b|AI\b)[A-Z][a-z]+|\d+")
+_NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )(?!I\b|AI\b)[A-Z][a-z]+|\b\w*\d\w*")
 
 
 def as_asked(brief: Brief) -> Brief:
@@ -81,7 +81,7 @@ def invents_past(sentence: str, brief: Brief) -> bool:
     evidence = past if answering or "?" in brief.message else past | content(brief.message)
     known = past | content(brief.message) | content(f"{brief.profile.name} {brief.profile.user_name}")
     dated = _dates(brief)
-    if any(stem(name.casefold()) not in known | dated for name in _NAME_OR_NUMBER.findall(sentence)):
+    if any(not content(name) <= known | dated for name in _NAME_OR_NUMBER.findall(sentence)):
         return True
     details = content(" ".join(claims)) - _ABOUT_TALK - _COMMENT - dated
     if not details:

@@ -15,6 +15,8 @@ _LONG_FORMS = {
 }  # fmt: skip
 _SHORT_FORM = re.compile("|".join(rf"{short}\b" if "'" in short[:2] else rf"\b{short}\b" for short in _LONG_FORMS))
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ied|ies|ed|es|ly|(?<!s)s|e|y)$")
+_NUMBERS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS.split(), 2)}
 _FUNCTION_WORDS = """
 a about actually after again ago ah all almost already also always am an and another any anything are around as at
 away back be because been before being bit both but by came can come could did do does doing done down during each
@@ -46,8 +48,8 @@ def spelled_out(text: str) -> str:
 
 
 def stem(word: str) -> str:
-    """A rough root, the same for "sketch", "sketches" and "sketching"."""
-    root = _ENDING.sub("", _ENDING.sub("", word.removesuffix("'s")))
+    """A rough root, the same for "sketch", "sketches" and "sketching", and for "ten" and "10"."""
+    root = _ENDING.sub("", _ENDING.sub("", _DIGITS.get(word, word).removesuffix("'s")))
     return root[:-1] if len(root) > 3 and root[-1] == root[-2] else root
 
 

@@ -65,6 +65,7 @@ HARMLESS = """
     When was the last time you had a day off? | Have you told her yet? | What would you have said to him?
     I'm a real fan of that idea. | I'm not a machine learning expert. | You made me laugh. | Did I miss anything?
     I'm the kind of listener who likes details. | I could eat that story up. | You're crazy about that dog.
+    I live in a computer, so no. | You told them something true. | I'd rather you said it out loud.
 """
 
 
@@ -119,6 +120,7 @@ def test_it_does_not_repeat_itself_or_recite_its_persona(brief, line):
         ("I remember, he's Biscuit, the terrier you adopted.", True),
         ("I don't know how old he is.", True),
         ("How is he settling in?", True),
+        ("His age doesn't ring a bell.", True),
         ("Your dog is called Max.", False),
         ("Rex.", False),
         ("You told me he's a golden retriever who loves swimming.", False),
@@ -130,6 +132,12 @@ def test_an_answer_about_the_past_must_come_from_memory(brief, line, sentence, t
     memory = line("I adopted a terrier, a dog called Biscuit.", days=2)
     asked = brief(Intent.REMEMBER, message="What's my dog called?", memories=(memory,))
     assert objection(sentence, asked) == (None if true else "an invented past")
+
+
+def test_a_number_may_be_remembered_in_words(brief, line):
+    asked = brief(Intent.REMEMBER, message="When is the vet?", memories=(line("vet is thursday at 10", days=2),))
+    assert objection("You said Thursday at ten.", asked) is None
+    assert objection("You said Thursday at 11.", asked) == "an invented past"
 
 
 def test_a_memory_of_the_users_is_not_told_as_its_own(brief, line):

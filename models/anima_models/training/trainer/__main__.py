@@ -1,6 +1,8 @@
 """Takes one Job from standard input and reports on standard output."""
 
 import os
+from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 
 import psutil
@@ -15,6 +17,8 @@ def main() -> None:
     out = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the messages
     psutil.Process().nice(LOWEST_PRIORITY)  # before any thread starts, as each has its own on Linux
+    with suppress(OSError):  # Linux shares the processor between sessions first, and this child has its own
+        Path("/proc/self/autogroup").write_text(str(LOWEST_PRIORITY))
     jobs: SimpleQueue[Job] = SimpleQueue()
     child.listen(jobs.put)
     try:
