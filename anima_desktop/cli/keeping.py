@@ -15,9 +15,6 @@ from anima_engine.errors import AnimaError
 if TYPE_CHECKING:
     from anima_engine.keeping.shelf import Backup
 
-PERSONA_READ_CHARACTERS = 1000
-"""About what fits a voice's prompt."""
-
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
@@ -97,15 +94,16 @@ def import_companion(file: Path) -> None:
 def import_card(file: Path) -> None:
     from anima_desktop.runtime import keeping, operations
     from anima_engine.keeping.cards import read_card
+    from anima_engine.keeping.persona import READ_CHARACTERS
 
     operation = partial(keeping.adopt_card, card=read_card(file))
     with Meter(file.name) as meter:
         adopted = operations.perform(terminal.home(), operation, lambda told: meter.show(*told))
     size = len(adopted.persona)
     told = [f"It is now {adopted.name}, with {f'a persona of {size:,} characters' if size else 'the default persona'}."]
-    if size > PERSONA_READ_CHARACTERS:
+    if size > READ_CHARACTERS:
         told.append(
-            f"A voice has room for about {PERSONA_READ_CHARACTERS:,}, and reads the beginning and the end: "
+            f"A voice has room for about {READ_CHARACTERS:,}, and reads the beginning and the end: "
             "`anima persona set persona` takes a shorter one."
         )
     if adopted.overflow:

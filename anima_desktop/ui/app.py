@@ -1,9 +1,9 @@
 """Starts the tray app."""
 
-import logging
 import signal
 import socket
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -12,13 +12,12 @@ from PySide6.QtCore import QSocketNotifier
 from PySide6.QtWidgets import QApplication
 
 from anima_desktop.ui.desktop import Desktop
+from anima_desktop.ui.keeping.faults import Faults
 from anima_desktop.ui.look.colours import mood_colour
 from anima_desktop.ui.presence.drawing import figure_icon
 
 SWITCH_INTERVAL_S = 0.0005
 """Every call from Qt into Python waits this long for a busy engine to hand the interpreter over."""
-
-log = logging.getLogger(__name__)
 
 
 def run(home: Path, hidden: bool = False) -> int:
@@ -37,7 +36,9 @@ def application() -> Iterator[QApplication]:
     app.setDesktopFileName("anima-desktop")
     app.setWindowIcon(figure_icon(mood_colour(0.25)))
     sys.setswitchinterval(SWITCH_INTERVAL_S)
-    sys.excepthook = lambda kind, error, trace: log.error("The window met a fault", exc_info=error)
+    faults = Faults(app)
+    sys.excepthook = lambda kind, error, trace: faults.report(error)
+    threading.excepthook = lambda fault: faults.report(fault.exc_value)
     # Python handles a signal only when it next runs, which a resting event loop never lets it do.
     listening, waking = socket.socketpair()
     with listening, waking:

@@ -6,13 +6,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QProcess
+from PySide6.QtCore import QByteArray, QObject, QProcess
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
+from anima_desktop.ui.keeping import backups, exporting, importing
+from anima_desktop.ui.keeping.drops import Drops
+from anima_desktop.ui.keeping.keeper import Keeper
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look.theme import Theme
 from anima_desktop.ui.presence.announcer import Announcer
 from anima_desktop.ui.presence.tray import Menu, Tray
+from anima_engine.errors import AnimaError
+from anima_engine.log import WAY_TO_MEND
 
 if TYPE_CHECKING:
     from anima_desktop.ui.window.window import Window
@@ -23,27 +28,12 @@ class Desktop(QObject):
     def __init__(self, app: QApplication, home: Path, clock: Clock | None = None, *, demo: bool = False) -> None:
         """Raises AlreadyRunning or AnimaError. A `demo` ends when its window is closed."""
         super().__init__()
-        self._demo, self._theme = demo, Theme(app, self)
+        self.home, self._clock, self._demo, self._theme = home, clock, demo, Theme(app, self)
         self._window: Window | None = None
-        self._untold: list[Callable[[Window], None]] = []
-        self._met = False
-        self.link = link = Link(home, clock)
-        self.menu = Menu(
-            link,
-            on_open=self.open,
-            on_settings=lambda: self.open().go("Settings"),
-            on_demo=None if demo else self._start_demo,
-            on_quit=app.exit,
-        )
-        self.tray = Tray(link, self.menu, self.open, self)
-        self.tray.show()
-        self.announcer = Announcer(link, lambda: self._window is not None and self._window.watching_the_talk, self)
-        self.announcer.opened.connect(lambda line: self.open().open_talk(line))
-        self.announcer.refused.connect(lambda text: self.open().keep_draft(text))
-        link.summoned.connect(self.open)
-        link.changed.connect(self._follow)
-        link.noticed.connect(lambda cause: self._tell(lambda window: window.banners.trouble(cause)))
-        link.absence_doubted.connect(lambda: self.open().banners.ask_about_absence())
+        self._geometry = QByteArray()
+        self._retired = False
+        self._connect()
+        self.keeper = Keeper(self)
         self._theme.choose("system")
 
     @property
@@ -52,6 +42,10 @@ class Desktop(QObject):
             from anima_desktop.ui.window.window import Window
 
             self._window = Window(self.link, self.menu, self.announcer, demo=self._demo)
+            self._window.restoreGeometry(self._geometry)
+            self._window.banners.mending_asked.connect(lambda: self._keep(backups.offer_mending))
+            if not self._demo:
+                Drops(self._window).dropped.connect(lambda paths: self._keep(importing.bring, paths))
             while self._untold:
                 self._untold.pop()(self._window)
         return self._window
@@ -68,14 +62,76 @@ class Desktop(QObject):
         return self.window
 
     def close(self) -> None:
+        close = None if self._retired else self.retire()
+        self.keeper.close()
+        if close:
+            close()
+        self.deleteLater()
+
+    def retire(self) -> Callable[[], None]:
+        """Take the companion off the desktop. Returns what closes it, which waits, and which any thread may call."""
+        self._retired = True
+        link, announcer, window, self._window = self.link, self.announcer, self._window, None
+        link.courier.close()
         self.tray.hide()
-        if self._window:
-            self._window.hide()
-        self.announcer.close()
-        self.link.close()
-        for part in (self._window, self.menu, self):
+        if window:
+            self._geometry = window.saveGeometry()
+            window.hide()
+        for part in (window, self.tray, self.menu, announcer):
             if part:
                 part.deleteLater()
+
+        def close() -> None:
+            announcer.close()
+            link.close()
+
+        return close
+
+    def wake(self) -> None:
+        """After `retire`: put the companion that the home now has on the desktop."""
+        self.link.deleteLater()
+        try:
+            self._connect()
+        except AnimaError:  # another Anima has taken the home meanwhile, and there is nothing left for this one
+            QApplication.exit(1)
+            raise
+        self._retired = False
+        self.open()
+
+    def _connect(self) -> None:
+        self._untold: list[Callable[[Window], None]] = []
+        self._met = False
+        self.link = link = Link(self.home, self._clock)
+        self.menu = menu = Menu(
+            link,
+            on_open=self.open,
+            on_settings=lambda: self.open().go("Settings"),
+            on_demo=None if self._demo else self._start_demo,
+            on_quit=QApplication.exit,
+        )
+        menu.import_.triggered.connect(lambda: self._keep(importing.ask_for_files))
+        menu.export_chosen.connect(lambda suffix: self._keep(exporting.ask_where, suffix))
+        menu.backups.triggered.connect(lambda: self._keep(backups.show_backups))
+        self.tray = Tray(link, menu, self.open, self)
+        self.tray.show()
+        self.announcer = Announcer(link, lambda: self._window is not None and self._window.watching_the_talk, self)
+        self.announcer.opened.connect(lambda line: self.open().open_talk(line))
+        self.announcer.refused.connect(lambda text: self.open().keep_draft(text))
+        link.summoned.connect(self.open)
+        link.changed.connect(self._follow)
+        link.noticed.connect(self._trouble)
+        link.absence_doubted.connect(lambda: self.open().banners.ask_about_absence())
+
+    def _keep(self, begin: Callable[..., None], *arguments: object) -> None:
+        """Begin a piece of upkeep, unless another is under way."""
+        self.open()
+        if not self.keeper.busy:
+            begin(self.keeper, *arguments)
+
+    def _trouble(self, cause: str) -> None:
+        if cause.endswith(WAY_TO_MEND):
+            self.open()  # no backup can be made until it is mended, so this does not wait for a visit
+        self._tell(lambda window: window.banners.trouble(cause))
 
     def _tell(self, tell: Callable[[Window], None]) -> None:
         if self._window:
@@ -85,6 +141,10 @@ class Desktop(QObject):
 
     def _follow(self) -> None:
         latest = self.link.latest
+        if self.link.failure.endswith(WAY_TO_MEND):
+            self._trouble(self.link.failure)
+            if not self.keeper.shown:  # else it is saying why mending failed
+                self._keep(backups.offer_mending)
         if latest:
             self._theme.choose(latest.settings.theme)
         if not self._met and (latest is None or not latest.settings.first_run_done):

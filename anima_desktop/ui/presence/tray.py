@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from anima_desktop.ui.link import Link
@@ -12,6 +12,7 @@ from anima_desktop.ui.look.colours import mood_colour
 from anima_desktop.ui.presence.drawing import figure_icon
 
 PAUSES = {"For an hour": "hour", "Until tomorrow": "tomorrow", "Until I resume": "indefinitely"}
+EXPORTS = {"The whole companion…": ".anima", "A transcript to read…": ".md", "A SillyTavern chat…": ".jsonl"}
 COLOUR_STEP = 0.05
 """The icon is drawn again only when the feeling has moved this far."""
 
@@ -19,6 +20,9 @@ Act = Callable[[], object]
 
 
 class Menu(QMenu):
+    export_chosen = Signal(str)
+    """The ending of the file."""
+
     def __init__(self, link: Link, *, on_open: Act, on_settings: Act, on_demo: Act | None, on_quit: Act) -> None:
         super().__init__()
         self._link = link
@@ -30,6 +34,14 @@ class Menu(QMenu):
         self.addAction("Settings", lambda: on_settings())
         if on_demo:
             self.addAction("Try the demo", lambda: on_demo())
+        self.addSeparator()
+        self.import_ = self.addAction("Import…")
+        self.exports = self.addMenu("Export")
+        for text, suffix in EXPORTS.items():
+            self.exports.addAction(text, partial(self.export_chosen.emit, suffix))
+        self.backups = self.addAction("Backups…")
+        for action in (self.import_, self.exports.menuAction(), self.backups):
+            action.setVisible(on_demo is not None)  # the demo's companion is a throwaway
         self.addSeparator()
         self.addAction("Quit", lambda: on_quit())
         link.changed.connect(self._follow)

@@ -25,7 +25,7 @@ WHAT_THIS_IS = {
 
 
 class FirstRun(QWidget):
-    def __init__(self, link: Link, done: Callable[[], None]) -> None:
+    def __init__(self, link: Link, done: Callable[[], None], import_: Callable[[], None]) -> None:
         super().__init__()
         assert link.latest
         self._link, self._done = link, done
@@ -35,9 +35,11 @@ class FirstRun(QWidget):
         self.voice, self._about, self.at_login = Choice(catalogue_options()), label(role="muted"), Switch("")
         self._steps, self._count = QStackedWidget(), label(role="small", wrap=False)
         self.back, self.next = Button("Back", lambda: self._turn(-1)), Button("", lambda: self._turn(1), "primary")
+        self.import_ = Button("I have a companion to import…", import_, "link")
         for step in self._make_steps(settings):
             self._steps.addWidget(step)
-        body = holding(column(None, self._steps, row(self._count, None, self.back, self.next), None, gap=18))
+        foot = row(self._count, None, self.import_, 10, self.back, self.next)
+        body = holding(column(None, self._steps, foot, None, gap=18))
         body.setFixedWidth(WIDTH)
         self.setLayout(row(body))
         self.setFocusProxy(self.next)
@@ -46,7 +48,14 @@ class FirstRun(QWidget):
         self.voice.currentIndexChanged.connect(lambda: self._turn(0))
         for field in (self.name, self.user_name):
             field.returnPressed.connect(self.next.click)
+        link.changed.connect(self._follow)
         self._turn(0)
+
+    def _follow(self) -> None:
+        """A card that is imported meanwhile brings a name."""
+        if (latest := self._link.latest) and latest.profile.name != self._profile.name:
+            self._profile = latest.profile
+            self.name.setText(latest.profile.name)
 
     def _make_steps(self, settings: Settings) -> list[QWidget]:
         quiet = (dates.minute_of_day(minute) for minute in (settings.quiet_from_minute, settings.quiet_until_minute))
@@ -87,13 +96,13 @@ class FirstRun(QWidget):
         self._count.setText(f"Step {step + 1} of {last + 1}")
         self._about.setText(about_voice(self.voice.currentData()))
         self.back.setVisible(step > 0)
+        self.import_.setVisible(step == 0)
         start = "Download and start" if is_absent(self.voice.currentData()) else "Start talking"
         self.next.show_as(start if step == last else "Continue")
 
     def _finish(self) -> None:
-        link, name = self._link, self.name.text().strip() or Profile().name
-        profile = Profile(name, self.user_name.text(), self._profile.persona)
-        link.command(lambda companion: companion.set_profile(profile))
+        link, names = self._link, (self.name.text().strip() or Profile().name, self.user_name.text())
+        link.command(lambda companion: companion.set_profile(Profile(*names, companion.profile().persona)))
         link.use_voice(self.voice.currentData(), download=True)
         link.configure(
             first_run_done=True, outreach=self.outreach.isChecked(), notification_text=self.show_text.isChecked()

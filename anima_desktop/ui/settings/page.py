@@ -4,14 +4,17 @@ from PySide6.QtCore import QLocale, QSignalBlocker
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from anima_desktop.system import autostart
+from anima_desktop.ui.keeping.portrait import Picture
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look.widgets import Button, Switch, column, holding, label, named, row, scrolling
 from anima_desktop.ui.page import Page
 from anima_desktop.ui.presence.announcer import Announcer
+from anima_desktop.ui.presence.tray import Menu
 from anima_desktop.ui.settings.fields import Choice, Count, TimeOfDay
 from anima_desktop.ui.settings.rows import name_field, section, setting
 from anima_desktop.ui.settings.voice import VoicePicker
 from anima_engine.errors import AnimaError
+from anima_engine.keeping.pictures import set_picture
 from anima_engine.settings import MINUTES_A_DAY
 from anima_engine.speech.plan import Profile
 
@@ -31,7 +34,7 @@ def start_at_login(link: Link, on: bool) -> None:
 
 
 class SettingsPage(Page):
-    def __init__(self, link: Link, announcer: Announcer, *, demo: bool = False) -> None:
+    def __init__(self, link: Link, menu: Menu, announcer: Announcer, *, demo: bool = False) -> None:
         super().__init__(link)
         self._profile: Profile | None = None
         self.name, self.user_name = name_field(placeholder=Profile().name), name_field()
@@ -39,6 +42,9 @@ class SettingsPage(Page):
         self.persona.setPlaceholderText("In a few sentences, how it should come across. Leave it empty for the usual.")
         self.persona.setFixedHeight(84)
         self.save = Button("Save", self._save_profile, "primary")
+        self.remove_picture = Button("Remove its picture", lambda: link.command(lambda its: set_picture(its, b"")))
+        self.remove_picture.hide()
+        Picture(link, self).changed.connect(lambda image: self.remove_picture.setHidden(image.isNull()))
         self.fields: dict[str, Switch | Count | TimeOfDay | Choice] = {
             "outreach": Switch(""),
             "daily_cap": Count(0, 24),
@@ -54,7 +60,7 @@ class SettingsPage(Page):
         self.voice, self.at_login, self.tested = VoicePicker(link), Switch(""), label(role="small")
         self.at_login.setEnabled(not demo)
         self.test = Button("Send a test notification", lambda: announcer.test(self.tested.setText))
-        sections = holding(column(*self._sections(), None, gap=12))
+        sections = holding(column(*self._sections(), *([] if demo else [_safekeeping(menu)]), None, gap=12))
         sections.setMaximumWidth(WIDEST)
         head = row(label("Settings", "title"), margins=(28, 20, 28, 0))
         body = row(sections, None, margins=(28, 0, 20, 20))
@@ -115,7 +121,7 @@ class SettingsPage(Page):
                 setting("Its name", "", self.name),
                 setting("Your name", "", self.user_name),
                 self.persona,
-                row(None, self.save),
+                row(self.remove_picture, None, self.save),
             ),
             section(
                 "This computer",
@@ -153,6 +159,21 @@ class SettingsPage(Page):
     def _save_profile(self) -> None:
         profile = self._typed()
         self.link.command(lambda companion: companion.set_profile(profile))
+
+
+def _safekeeping(menu: Menu) -> QFrame:
+    export = Button("Export…")
+    export.setMenu(menu.exports)
+    return section(
+        "Backups and moving",
+        setting("Backups", "One is made each day, and you can go back to it.", Button("Show…", menu.backups.trigger)),
+        setting("Export", "The whole companion, for another computer, or the conversation, to read.", export),
+        setting(
+            "Import",
+            "A companion, SillyTavern or ChatGPT chats, or a character card. You can also drop a file on the window.",
+            Button("Import…", menu.import_.trigger),
+        ),
+    )
 
 
 def _countries() -> dict[str, str]:

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
+from anima_desktop.ui.keeping.sheets import sentence
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look import dates
 from anima_desktop.ui.look.widgets import Button, column, label, row, speak_aloud
+from anima_engine.log import WAY_TO_MEND
 
 MARGINS = (28, 12, 28, 0)
 
@@ -39,15 +41,19 @@ class Banner(QFrame):
 
 
 class Banners(QWidget):
+    mending_asked = Signal()
+
     def __init__(self, link: Link, open_talk: Callable[[], None]) -> None:
         super().__init__()
         self._link = link
         self.problem = Banner()
+        self.damage = Banner("Mend it…", self.mending_asked.emit)
         self.absence = Banner("The date is right", lambda: link.courier.deliver(link.runtime.confirm_absence()))
         self.message = Banner("Read it", open_talk)
-        self._column = column(self.problem, self.absence, self.message, gap=6, margins=MARGINS)
+        banners = self.damage, self.problem, self.absence, self.message
+        self._column = column(*banners, gap=6, margins=MARGINS)
         self.setLayout(self._column)
-        for banner in (self.problem, self.absence, self.message):
+        for banner in banners:
             banner.toggled.connect(self._fit)
         link.changed.connect(self._follow)
         self.hide()
@@ -58,7 +64,10 @@ class Banners(QWidget):
         self._fit()
 
     def trouble(self, cause: str) -> None:
-        self.problem.say(cause[:1].upper() + cause[1:] + ("" if cause.endswith(".") else "."))
+        if cause.endswith(WAY_TO_MEND):
+            self.damage.say("The file in which it keeps its life is damaged.")
+        else:
+            self.problem.say(sentence(cause))
 
     def ask_about_absence(self) -> None:
         link = self._link

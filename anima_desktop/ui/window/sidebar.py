@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QFrame, QMenu, QProgressBar
 
+from anima_desktop.ui.keeping.portrait import as_face_of
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look.widgets import Button, column, holding, label, named, row
 from anima_desktop.ui.presence.figure import Figure
@@ -29,6 +30,7 @@ class Sidebar(QFrame):
         self._link = link
         self.setFixedWidth(WIDTH)
         self.figure, self.name, self.feeling = Figure(150), label(role="title", wrap=False), label(role="muted")
+        self.portrait = as_face_of(self.figure, link)
         self.statement, self.voice = label(AI_STATEMENT, "small"), label(role="small")
         self.progress = named(QProgressBar(textVisible=False), "The voice's download")
         for centred in (self.name, self.feeling):
@@ -39,7 +41,7 @@ class Sidebar(QFrame):
             button.setCheckable(True)
             button.clicked.connect(lambda _, name=name: self.chosen.emit(name))
             group.addButton(button)
-        more = Button("Pause, demo and quit", role="icon", glyph="more")
+        more = Button("Pause, import, export and quit", role="icon", glyph="more")
         more.setMenu(menu)
         self.pages = holding(column(*self.buttons.values(), gap=2))
         self.setLayout(

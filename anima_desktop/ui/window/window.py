@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QSystemTrayIcon, QWidget
+from PySide6.QtWidgets import QApplication, QStackedWidget, QSystemTrayIcon, QWidget
 
 from anima_desktop.system import heap
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look.widgets import SearchField, column, label, row
 from anima_desktop.ui.presence.announcer import Announcer
+from anima_desktop.ui.presence.tray import Menu
 from anima_desktop.ui.window.banners import Banners
 from anima_desktop.ui.window.sidebar import PAGES, Sidebar
+from anima_engine.log import WAY_TO_MEND
 
 if TYPE_CHECKING:
     from anima_desktop.ui.conversation.page import ConversationPage
@@ -26,9 +28,9 @@ FIRST_RUN = "Welcome"
 
 
 class Window(QWidget):
-    def __init__(self, link: Link, menu: QMenu, announcer: Announcer, *, demo: bool = False) -> None:
+    def __init__(self, link: Link, menu: Menu, announcer: Announcer, *, demo: bool = False) -> None:
         super().__init__()
-        self._link, self._announcer, self._demo = link, announcer, demo
+        self._link, self._menu, self._announcer, self._demo = link, menu, announcer, demo
         self.pages: dict[str, QWidget] = {}
         self._wanted, self._welcomed = "Conversation", False
         self.sidebar, self.banners, self._stack = Sidebar(link, menu), Banners(link, self.open_talk), QStackedWidget()
@@ -139,11 +141,11 @@ class Window(QWidget):
             case "Settings":
                 from anima_desktop.ui.settings.page import SettingsPage
 
-                return SettingsPage(self._link, self._announcer, demo=self._demo)
+                return SettingsPage(self._link, self._menu, self._announcer, demo=self._demo)
             case _:
                 from anima_desktop.ui.settings.first_run import FirstRun
 
-                return FirstRun(self._link, self._finish_first_run)
+                return FirstRun(self._link, self._finish_first_run, self._menu.import_.trigger)
 
     def _finish_first_run(self) -> None:
         self._welcomed = True
@@ -152,7 +154,7 @@ class Window(QWidget):
     def _follow(self) -> None:
         link = self._link
         self.setWindowTitle(f"{link.name} (demo)" if self._demo else link.name)
-        self.waiting.setText(f"Anima could not wake: {link.failure}" if link.failure else "")
+        self.waiting.setText(f"Anima could not wake: {link.failure.removesuffix(WAY_TO_MEND)}" if link.failure else "")
         welcome_is_over = (
             self.current is self.pages.get(FIRST_RUN) and link.latest and link.latest.settings.first_run_done
         )

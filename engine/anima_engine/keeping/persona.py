@@ -14,6 +14,8 @@ from anima_engine.keeping.pictures import set_picture
 from anima_engine.memory.importing.keeping import keep
 from anima_engine.memory.importing.message import Message
 
+READ_CHARACTERS = 1000
+"""About how much of a persona fits a voice's prompt."""
 NAMELESS_USER = "your friend"
 LORE_SPEAKER = "Lorebook"
 

@@ -1,0 +1,1 @@
+"""Backups, mending, export and import, as the window offers them."""
