@@ -100,6 +100,10 @@ class Keeper(QObject):
             self._dismiss()
             after()
 
+        def succeed(result: T) -> None:
+            end()
+            then(result)
+
         def fail(cause: str) -> None:
             end()
             self.tell(failed, sentence(cause.removesuffix(WAY_TO_MEND)))
@@ -107,7 +111,7 @@ class Keeper(QObject):
                 self.desktop.window.banners.trouble(cause)
 
         self.show(working)
-        self._courier.deliver(self._worker.submit(job), lambda result: (end(), then(result)), fail)
+        self._courier.deliver(self._worker.submit(job), succeed, fail)
 
     def _dismiss(self) -> None:
         if self.shown:

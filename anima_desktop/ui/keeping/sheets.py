@@ -31,7 +31,8 @@ class Sheet(QDialog):
 
     def offer(self, text: str, act: Callable[[], object], role: ButtonRole = "primary") -> Button:
         """A button that closes the sheet and then acts."""
-        button = Button(text, lambda: (self.accept(), act()), role)
+        button = Button(text, self.accept, role)
+        button.clicked.connect(lambda: act())
         self._foot.addWidget(button)
         return button
 

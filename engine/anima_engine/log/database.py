@@ -3,9 +3,12 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
 
-from sqlalchemy import Connection, NullPool, create_engine, event
+from sqlalchemy import Connection, Engine, NullPool, create_engine, event
+from sqlalchemy.engine import ExceptionContext
 
 from anima_engine.errors import AnimaError
 from anima_engine.log import WAY_TO_MEND, schema
@@ -111,10 +114,11 @@ class Database:
             self._driver = sqlite3.connect(to, timeout=BUSY_TIMEOUT_S, check_same_thread=False)
             return self._driver
 
-        # The driver's own transaction handling leaves DDL outside, so `transaction` emits BEGIN itself.
-        engine = create_engine("sqlite://", creator=connect, poolclass=NullPool, isolation_level="AUTOCOMMIT")
-        event.listen(engine, "handle_error", lambda context: self._explained(context.original_exception))
-        return engine.connect()
+        token = _opening.set((connect, self.path))
+        try:
+            return _engine().connect().execution_options(path=self.path)
+        finally:
+            _opening.reset(token)
 
     def _stored_version(self) -> int:
         """0 for a blank file."""
@@ -136,7 +140,7 @@ class Database:
             try:
                 file.backup(self._driver)
             except sqlite3.DatabaseError as error:
-                raise self._explained(error) or error from error
+                raise _explained(error, self.path) or error from error
             self.pragma("temp_store=MEMORY")
             self._migrate(version)
         self.pragma("query_only=ON")
@@ -164,9 +168,29 @@ class Database:
         self.pragma("foreign_keys=OFF")
         migrate(self, version)
 
-    def _explained(self, error: BaseException) -> Exception | None:
-        if isinstance(error, sqlite3.OperationalError):
-            return AnimaError(f"cannot use {self.path}: {error}")
-        if type(error) is sqlite3.DatabaseError:
-            return LogDamaged(f"{self.path} is damaged ({error}); it was left as it is")
-        return None
+
+_opening: ContextVar[tuple[Callable[[], sqlite3.Connection], Path]] = ContextVar("opening")
+
+
+@cache
+def _engine() -> Engine:
+    """One for every file, since each engine compiles its statements afresh, and a backup opens several files."""
+    # The driver's own transaction handling leaves DDL outside, so `transaction` emits BEGIN itself.
+    engine = create_engine(
+        "sqlite://", creator=lambda: _opening.get()[0](), poolclass=NullPool, isolation_level="AUTOCOMMIT"
+    )
+    event.listen(engine, "handle_error", _explain)
+    return engine
+
+
+def _explain(context: ExceptionContext) -> Exception | None:
+    options = context.connection.get_execution_options() if context.connection else {}
+    return _explained(context.original_exception, options.get("path") or _opening.get()[1])
+
+
+def _explained(error: BaseException, path: Path) -> Exception | None:
+    if isinstance(error, sqlite3.OperationalError):
+        return AnimaError(f"cannot use {path}: {error}")
+    if type(error) is sqlite3.DatabaseError:
+        return LogDamaged(f"{path} is damaged ({error}); it was left as it is")
+    return None

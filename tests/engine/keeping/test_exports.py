@@ -93,6 +93,15 @@ def test_it_replaces_only_a_companion_that_has_no_messages(household, exported, 
     assert said(talked.home) == ["Hello."]
 
 
+def test_on_request_it_replaces_a_damaged_companion_and_keeps_the_file(household, exported, said):
+    other = household(seed=2)
+    other.close()
+    (other.home / LOG_NAME).write_bytes(b"rubbish" * 100)
+    assert import_companion(exported, other.home, replacing=True).messages == 6
+    assert len(said(other.home)) == 3
+    assert [path.read_bytes() for path in other.home.glob(f"damaged/*/{LOG_NAME}")] == [b"rubbish" * 100]
+
+
 def test_adapters_travel_and_an_endpoint_does_not(house, tmp_path):
     house.companion.configure(replace(house.companion.state.settings, voice="remote:m@http://127.0.0.1:9", daily_cap=1))
     (house.home / "adapters").mkdir()

@@ -1,7 +1,11 @@
 """A seeded fault simulator over the real engine and store.
 
 A kill copies the home as it lies on the disk at some statement or file operation, and life goes on from the copy. A
-full disk is the system's limit on the size of files. A failed read is one query that raises SQLite's I/O error.
+full disk is the system's limit on the size of files. A failed read is one query that raises SQLite's I/O error. A
+voice may die between any two characters. Commands from a terminal come at some statement or file operation of the
+app's, on connections of their own.
+
+To add a kind of step, give `World` a method and list it in `STEP_KINDS`. Count what it is for in `tally` and `MET`.
 """
 
 import os
@@ -14,15 +18,18 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 
 import pytest
+from filelock import FileLock, Timeout
 from sqlalchemy import Engine, event
 
 from anima_engine.companion import Companion
 from anima_engine.errors import AnimaError
 from anima_engine.history import History
 from anima_engine.keeping import backups, shelf
+from anima_engine.keeping.exporting import export
 from anima_engine.keeping.restoring import restore
-from anima_engine.log.database import LOG_NAME, LogDamaged
+from anima_engine.log.database import LOG_NAME, HomeBusy, LogDamaged
 from anima_engine.memory.memory import Memory
+from anima_engine.ports import VoiceError
 from anima_engine.state import dump
 
 resource = pytest.importorskip("resource")
@@ -40,13 +47,33 @@ TALK = (
 )
 # Each step's weight, and about how many statements and file operations it takes.
 STEP_KINDS = {
-    "say": (6, 70),
+    "say": (5, 70),
+    "overlap": (2, 160),
     "wait": (3, 150),
     "forget": (3, 200),
     "back_up": (2, 45),
     "jump": (1, 5),
     "spoil": (1, 250),
 }
+MET = {"killed", "disk_full", "read_fails", "beside", "voice_died", "overlapped", "forgotten", "mended", "outreach"}
+"""Each must happen in every batch of runs."""
+WORDS = "That is good to know. The evening is a quiet one here."
+
+
+class DyingVoice:
+    """It repeats the user's message, so that forgetting has its words to follow too."""
+
+    name = "dying"
+
+    def __init__(self, chance, tally):
+        self.chance, self.tally = chance, tally
+
+    def write(self, brief, begun, attempt):
+        markers = [word.strip(".!") for word in brief.message.split() if word.startswith("zq")]
+        words = "".join(f"So it is {marker} today. " for marker in markers) + WORDS
+        yield from words[: self.chance.randrange(len(words))]
+        self.tally["voice_died"] += 1
+        raise VoiceError("the voice's process ended")
 
 
 class Killed(BaseException):
@@ -64,7 +91,7 @@ class World:
     def step(self):
         chance = self.chance
         [name] = chance.choices(list(STEP_KINDS), [weight for weight, _ in STEP_KINDS.values()])
-        fault = chance.choice((self.killed, self.killed, self.disk_full, self.read_fails, None, None, None))
+        fault = chance.choice((self.killed, self.killed, self.disk_full, self.read_fails, self.beside, None, None))
         self.image, self.struck = None, False
         try:
             with fault(chance.randrange(STEP_KINDS[name][1])) if fault else nullcontext():
@@ -94,18 +121,40 @@ class World:
             self.companion.close()
         self.companion = None
 
-    def say(self):
+    def hear(self):
         self.told += 1
         self.now += timedelta(seconds=40)
-        marker = f"zq{chr(96 + self.told)}jwkx"
+        marker = f"zq{''.join(chr(97 + digit) for digit in divmod(self.told, 26))}jwkx"
         turn = self.companion.hear(self.chance.choice(TALK).format(marker))
         self.acknowledged.add(marker)
-        self.companion.spoke(turn, turn.speak())
+        return turn
+
+    def word(self, turn):
+        """Whatever becomes of the voice, whole sentences are shown, and they are what is kept."""
+        shown = []
+        utterance = turn.speak(self.chance.choice((None, DyingVoice(self.chance, self.tally))), shown.append)
+        assert utterance.text == " ".join(shown)
+        assert shown, "a dead voice leaves the plain one to speak"
+        assert all(sentence.rstrip("”")[-1] in ".!?…" for sentence in shown), shown
+        return utterance
+
+    def say(self):
+        turn = self.hear()
+        utterance = self.word(turn)
+        assert self.companion.spoke(turn, utterance).reply == utterance.text
+
+    def overlap(self):
+        """The window's reply is still being worded when the terminal says something, or has something forgotten."""
+        turn = self.hear()
+        utterance = self.word(turn)
+        self.chance.choice((self.say, self.forget))()
+        self.companion.spoke(turn, utterance)
+        self.tally["overlapped"] += 1
 
     def wait(self):
         for _ in range(self.chance.randint(8, 120)):
             self.now += timedelta(minutes=15)
-            if (turn := self.companion.live()) and (outreach := self.companion.spoke(turn, turn.speak())):
+            if (turn := self.companion.live()) and (outreach := self.companion.spoke(turn, self.word(turn))):
                 self.tally["outreach"] += 1
                 self.sent.append(outreach.at)
 
@@ -127,7 +176,7 @@ class World:
             self.companion.forget([payload.id for payload in doomed])
             self.forgotten.add(marker)
             self.tally["forgotten"] += 1
-            assert self.struck or had_backups == bool(shelf.listed(self.home))
+            assert self.struck or shelf.listed(self.home) or not had_backups
 
     def spoil(self):
         if shelf.listed(self.home):
@@ -195,6 +244,30 @@ class World:
             yield
 
     @contextmanager
+    def beside(self, after):
+        def strike(_):
+            self.struck = False  # the app has no reason to fail
+            if self.companion and not self.spoilt:
+                self.tally["beside"] += 1
+                self.use_the_terminal()
+
+        with self.at_operation(after // 2, lambda _: True, strike):
+            yield
+
+    def use_the_terminal(self):
+        with pytest.raises(HomeBusy):
+            Companion(self.home, self.lab)
+        with History.open(self.home) as history:
+            assert history.verify() == history.state().seq >= self.companion.state.seq
+        export(self.home, transcript := self.folder / "transcript.md", overwrite=True)
+        found = {marker for marker in self.acknowledged | self.forgotten if marker in transcript.read_text("utf-8")}
+        assert found == self.acknowledged
+        with suppress(Timeout):  # a real command would wait for the app's own backup or forgetting to end
+            with FileLock(self.home / shelf.LOCK_NAME, timeout=0):
+                pass
+            backups.back_up(self.home, "manual", self.now)
+
+    @contextmanager
     def read_fails(self, after):
         def strike(_):
             raise sqlite3.OperationalError("disk I/O error")
@@ -255,13 +328,12 @@ def simulate(folder, lab, seeds, opening=(World.say,)):
             world.close()
         shutil.rmtree(world.folder)
     print(dict(tally))
-    assert set(tally) == {"killed", "disk_full", "read_fails", "forgotten", "mended", "outreach"}
+    assert set(tally) == MET
 
 
 def test_no_fault_breaks_an_invariant(tmp_path, lab):
-    simulate(
-        tmp_path, lab, range(QUICK_RUNS), (World.say, World.say, World.back_up)
-    )  # so that few runs reach the backups
+    opening = World.say, World.say, World.back_up  # so that even a few runs reach the backups
+    simulate(tmp_path, lab, range(QUICK_RUNS), opening)
 
 
 @pytest.mark.accept

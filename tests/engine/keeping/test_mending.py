@@ -86,6 +86,14 @@ def test_damage_is_noticed_at_start_kept_and_mended(home, lab, said, lives_on, h
     assert "Your cat is called Miso" in lives_on(home)
 
 
+def test_damage_inside_a_message_is_noticed_and_marked(home, lab, said):
+    spoil(home, lambda whole: whole.replace(b"is called Miso.", b"is called Mist.").replace(b"day 3 I", b"day 8 I"))
+    with pytest.raises(LogDamaged, match=r"text \d+ does not match"):
+        Companion(home, lab)
+    restore(home)
+    assert said(home) == BEFORE + [f"{t.replace('day 3', 'day 8')} […] " if "day 3" in t else t for t in AFTER]
+
+
 def test_a_missing_file_is_not_a_birth(home, lab, said):
     (home / LOG_NAME).unlink()
     with pytest.raises(LogDamaged, match="missing"):

@@ -2,8 +2,11 @@ import codecs
 import io
 import json
 import zipfile
+from contextlib import suppress
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from anima_engine.errors import AnimaError
 from anima_engine.memory.importing import chatgpt, files
@@ -118,7 +121,7 @@ def test_a_chatgpt_export_gives_the_visible_messages_of_the_current_branch(by_wo
     export = [
         conversation(tree, "answer"),
         conversation({"a": node("b", "user", "round"), "b": node("a", "assistant", "and round")}, "b"),
-        conversation({"a": node("gone", "user", "orphan")}, "missing"),
+        conversation({"a": node("gone", "User ", "orphan")}, "missing"),
         conversation({"a": node(None, "user", "secret")}, "a", is_do_not_remember=True),
         conversation({}, None),
     ]
@@ -128,7 +131,8 @@ def test_a_chatgpt_export_gives_the_visible_messages_of_the_current_branch(by_wo
     assert by_words.bring(dumped({"user": {"name": "x"}, "conversations": [*export, simple("a")], "more": [1]})) == 1
 
 
-def test_half_an_emoji_is_mended_and_whole_ones_survive_any_cut_between_reads(by_words):
+def test_half_an_emoji_is_mended_and_whole_ones_survive_any_cut_between_reads(by_words, monkeypatch):
+    monkeypatch.setattr(chatgpt, "READ_BYTES", 2**16)
     whole = "\U0001f600 \\ud83d" * 20_000
     assert by_words.bring(dumped(simple(f"\ude00{whole}\ud83d") | {"size": 10**30})) == 1
     assert by_words.lines() == [f"\ufffd{whole}\ufffd"]
@@ -184,3 +188,50 @@ def test_what_unpacks_past_a_limit_is_refused(by_words, monkeypatch):
     monkeypatch.setattr(files, "MAX_CHATS_BYTES", 200_000)
     with pytest.raises(AnimaError, match="past the limit"):
         by_words.bring(archive)
+
+
+QUICK = settings(max_examples=120, deadline=None, derandomize=True, database=None)
+ANY_JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["message", "text", "role"]), inner),
+    max_leaves=3,
+)
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    path = tmp_path_factory.mktemp("chats") / "chat"
+
+    def read(content):
+        path.write_bytes(content)
+        return [message.text for message in files.read_messages(path, lambda done, total: None)]
+
+    return read
+
+
+@QUICK
+@given(st.lists(st.text(min_size=1).filter(str.strip), min_size=1, max_size=3), st.booleans())
+def test_any_text_is_read_as_it_was_written(read, texts, escaped):
+    rows = "\n".join(json.dumps(row, ensure_ascii=escaped) for row in (HEADER, *map(line, texts)))
+    export = json.dumps(list(map(simple, texts)), ensure_ascii=escaped).encode()
+    assert read(rows.encode()) == read(export) == read(zipped({"conversations.json": export})) == texts
+
+
+@QUICK
+@given(st.data(), ANY_JSON)
+def test_any_value_in_any_field_is_read_or_refused_with_a_cause(read, data, value):
+    row, chat = line("x", is_system=False), simple("x")
+    message = chat["mapping"]["a"]["message"]
+    fields = data.draw(st.sampled_from([row, chat, chat["mapping"]["a"], message, message["content"]]))
+    fields[data.draw(st.sampled_from([*fields, "metadata"]))] = value
+    with suppress(AnimaError):
+        assert all(isinstance(text, str) for text in read(dumped(row if fields is row else [chat])))
+
+
+@QUICK
+@given(st.integers(0, 2), st.integers(0, 400), st.binary(max_size=4), st.integers(0, 6))
+def test_any_change_to_a_file_is_read_or_refused_with_a_cause(read, form, place, junk, cut):
+    whole = (GOOD, dumped([simple("x")]), zipped({"conversations.json": dumped([simple("x")])}))[form]
+    place %= len(whole)
+    with suppress(AnimaError):
+        assert len(read(whole[:place] + junk + whole[place + cut :])) <= 1

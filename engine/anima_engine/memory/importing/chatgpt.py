@@ -14,7 +14,11 @@ from anima_engine.memory.importing.message import Malformed, Message, from_epoch
 
 MAX_CONVERSATION_BYTES = 64_000_000
 """One conversation at a time is held in memory."""
+MAX_CONTAINERS = 1_000_000
+"""Of objects and arrays in one conversation, some 50,000 messages. Empty ones take 20 times their size in memory."""
 MAX_DEPTH = 200
+READ_BYTES = 2**20
+"""The parser scans an unfinished string again at each read, so small reads make a long one slow to refuse."""
 
 _SPOKEN = {"text", "multimodal_text"}
 _WHOLE_EMOJI = rb"\ud83d\ude00"
@@ -24,6 +28,9 @@ _CITATION = re.compile("\ue200[^\ue201]*\ue201|[\ue200-\ue206]|ã€\\d+(:\\d+)?â€
 
 class _Author(Struct):
     role: str = ""
+
+    def __post_init__(self) -> None:
+        self.role = self.role.strip(" .").lower()
 
 
 class _Content(Struct):
@@ -78,7 +85,7 @@ def messages(file: IO[bytes]) -> Iterator[Message]:
         file.seek(0)
     metered, number = _Metered(file), 1
     try:
-        for fields in _conversations(basic_parse(metered)):
+        for fields in _conversations(basic_parse(metered, buf_size=READ_BYTES)):
             yield from _spoken(convert(fields, _Conversation, strict=False))
             metered.held, number = 0, number + 1
     except JSONError as error:
@@ -93,7 +100,7 @@ def _conversations(events: Iterator[tuple[str, Any]]) -> Iterator[Any]:
 
     Not `ijson.items`, whose memory grows with the square of a file's nesting.
     """
-    builder, depth, item_depth = ObjectBuilder(), 0, 0
+    builder, depth, item_depth, containers = ObjectBuilder(), 0, 0, 0
     for event, value in events:
         if depth == 0 and event == "start_array":
             item_depth = 1
@@ -103,10 +110,14 @@ def _conversations(events: Iterator[tuple[str, Any]]) -> Iterator[Any]:
         if depth >= item_depth:
             builder.event(event, float(value) if isinstance(value, Decimal) else value)
             if depth == item_depth and event not in {"start_map", "start_array"}:
+                containers = 0
                 yield builder.value
-        depth += event in {"start_map", "start_array"}
-        if depth == MAX_DEPTH:
-            raise Malformed("its JSON is nested too deeply")
+        if event in {"start_map", "start_array"}:
+            depth, containers = depth + 1, containers + 1
+            if depth == MAX_DEPTH:
+                raise Malformed("its JSON is nested too deeply")
+            if containers > MAX_CONTAINERS:
+                raise Malformed(f"it is past the limit of {MAX_CONTAINERS:,} objects and arrays")
 
 
 def _spoken(conversation: _Conversation) -> Iterator[Message]:
