@@ -2,10 +2,15 @@
 
 import hashlib
 import json
+import secrets
+import shutil
 import socket
 import threading
+import tomllib
 from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from queue import SimpleQueue
 from types import SimpleNamespace
 
@@ -153,3 +158,60 @@ class Inbox:
 @pytest.fixture
 def inbox():
     return Inbox()
+
+
+class Pupil:
+    """A companion with replies to learn from. Its adapters go through the real commands, and hold what it is given."""
+
+    VOICE = "smollm2-135m"
+    TURNS = tomllib.loads((Path(__file__).parents[1] / "benchmarks/data/manners.toml").read_text("utf-8"))["turns"]
+
+    @classmethod
+    def adopt(cls, companion, content=b"weights", *, passed=True, only=None):
+        """`only` picks the lessons by their replies' events."""
+        from anima_engine.learning import commands, events, files, lessons
+
+        taught = [each for each in lessons.stock(companion.history).lessons if only is None or each.seq in only]
+        run = cls.begin(companion, taught)
+        made = files.work_folder(companion.history.database.home, run) / "adapter.gguf"
+        made.write_bytes(content)
+        checks = events.Check("loss", 3.0, 2.5, True), events.Check("goodbyes", 0.9, 0.9 if passed else 0.2, passed)
+        sample = {"message": "I oiled the hinges", "valence": 0.7, "before": "How nice!", "after": "<b>Good.</b>"}
+        report = json.dumps({"samples": [sample], "curve": {"held_out": [[0, 3], [1, 2.5]]}}).encode()
+        return commands.conclude(companion, run=run, checks=checks, adapter=made, report=report)
+
+    @classmethod
+    def begin(cls, companion, taught):
+        from anima_engine.learning import commands, events
+
+        sources = tuple({source for lesson in taught for source in lesson.sources})
+        begun = events.TrainingBegun(secrets.randbits(63), cls.VOICE, tuple(each.seq for each in taught), (), sources)
+        course = " ".join(lesson.reply.text for lesson in taught).encode()
+        return commands.begin(companion, begun=begun, chosen_at=companion.state.seq, course=course)
+
+
+@pytest.fixture(scope="session")
+def pupil():
+    return Pupil
+
+
+@pytest.fixture(scope="session")
+def _corrected_once(tmp_path_factory):
+    from msgspec.structs import replace
+
+    from anima_engine.companion import Companion
+    from anima_models.appraisal import LearnedAppraiser
+
+    home, now = tmp_path_factory.mktemp("corrected"), datetime.now().astimezone() - timedelta(hours=12)
+    with Companion(home, LearnedAppraiser(), clock=lambda: now, seed=1) as companion:
+        companion.configure(replace(companion.state.settings, voice=Pupil.VOICE, first_run_done=True, outreach=False))
+        for place, (message, terse, _) in enumerate(Pupil.TURNS[:34]):
+            now += timedelta(minutes=1 if place % 6 else 90)
+            companion.edit(companion.say(message).seq, terse)
+    return home
+
+
+@pytest.fixture
+def corrected_home(_corrected_once, tmp_path):
+    """A companion whose user has corrected enough replies to train on, over six conversations."""
+    return shutil.copytree(_corrected_once, tmp_path / "Абв 田中　Jérôme")

@@ -17,6 +17,7 @@ COMMANDS = {
     "Talking": {
         "say": ("say", "Say one thing, and print the reply."),
         "chat": ("chat", "Talk in the terminal."),
+        "edit": ("training", "Correct one of its replies."),
     },
     "Its life": {
         "status": ("reading", "How it is now, or how it was."),
@@ -32,6 +33,8 @@ COMMANDS = {
     },
     "Settings": {
         "voice": ("voices", "List, download and choose voices."),
+        "train": ("training", "Let its voice learn from your conversations."),
+        "adapters": ("training", "List the trained versions of its voice, switch or roll back."),
         "settings": ("settings", "Show or change the settings."),
         "persona": ("settings", "Show or change the names and the persona."),
         "pause": ("settings", "Stop it from writing first."),
@@ -91,6 +94,10 @@ def _after_command(status: object, **_: object) -> object:
         from anima_desktop.cli.keeping import back_up_daily
 
         back_up_daily()
+    if click.get_current_context().invoked_subcommand == "forget":
+        from anima_desktop.cli.training import offer_retraining
+
+        offer_retraining()
     return status
 
 

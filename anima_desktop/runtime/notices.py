@@ -104,6 +104,16 @@ class Forgot(Notice, frozen=True):
     """Text was erased: drop every copy that is on show."""
 
 
+class VoiceTrained(Notice, frozen=True):
+    """A training has a result, or forgetting has taken what one learned. `text` tells the user."""
+
+    text: str
+
+
+class TrainingChanged(Notice, frozen=True):
+    """This app has started or ended a training, or the installing of its libraries."""
+
+
 class ChangedByCommand(Notice, frozen=True):
     """A command from the terminal has run, such as an import: read again whatever is on show."""
 

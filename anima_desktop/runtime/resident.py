@@ -20,6 +20,7 @@ from anima_desktop.runtime.engine import cause_of
 from anima_desktop.runtime.keeping import DailyBackup
 from anima_desktop.runtime.session import Session
 from anima_desktop.runtime.talk import Exchange
+from anima_desktop.runtime.training import NIGHT_CHECK_MINUTES, Training
 from anima_desktop.system import heap
 from anima_engine.errors import AnimaError
 
@@ -63,6 +64,7 @@ class Runtime(Session):
         self._complaints: dict[Callable[[Companion], None], notices.Notice] = {}
         self._warmed = self._stopped = False
         self._backup = None if clock else DailyBackup(home, self.tell)  # a companion on a made-up clock is a throwaway
+        self.training = Training(self)
         with ExitStack() as held:
             _claim_app(home, held)
             self._server = held.enter_context(channel.Server(home))
@@ -81,6 +83,7 @@ class Runtime(Session):
             self._stopped = True
         if waker:
             waker.shutdown()
+        self.training.close()
         with self._held:
             super().close()
 
@@ -102,6 +105,7 @@ class Runtime(Session):
         with self._waker_lock:
             if not self._stopped:
                 self._waker = Waker(self.wake, self._wake_every_s())
+                self._waker.add_job(self.training.consider_night, "cron", minute=f"*/{NIGHT_CHECK_MINUTES}")
                 self._waker.start()
         if self._fast:
             self._fast.on_change = self._follow_speed

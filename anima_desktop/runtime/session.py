@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from anima_desktop.runtime import notices
 from anima_desktop.runtime.engine import Engine, cause_of
 from anima_desktop.runtime.talk import Exchange, OnSentence, Talk
+from anima_desktop.runtime.training import follow_adapters
 from anima_desktop.runtime.voices import Voices, checked_name
 from anima_desktop.system.region import region
 
@@ -188,6 +189,8 @@ class Session:
         appended = before is not None and state.seq != before.status.seq
         profile = before.profile if before and not appended else companion.profile()
         self._shown = now = notices.StatusChanged(companion.status(), state.settings, profile, state.unread)
+        if before is None or appended:
+            follow_adapters(companion.history, before and before.status.seq, self.voices, self.tell)
         if before and appended and any(companion.history.events.read(before.status.seq, state.seq, [Forgotten])):
             self._talk.stop_current()
             self.voices.forget()

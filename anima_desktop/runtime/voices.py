@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import threading
 import time
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from anima_desktop.runtime import notices
@@ -49,6 +50,7 @@ class Voices:
         self._downloader: threading.Thread | None = None
         self._downloads: dict[str, threading.Event] = {}
         self._told: notices.VoiceState | None = None
+        self._adapters: dict[str, Path] = {}
         self.chosen = PLAIN
 
     def choose(self, setting: str) -> None:
@@ -70,7 +72,18 @@ class Voices:
         with self._lock:
             if name not in self._opened and (voice := open_voice(name)):
                 self._opened[name] = voice
+                self.adapt(self._adapters)
             return self._opened[name]
+
+    def adapt(self, adapters: dict[str, Path]) -> None:
+        """Give each voice its adapter, from its next reply on. One that is not named speaks as it was shipped."""
+        with self._lock:
+            self._adapters = adapters
+            for name, voice in self._opened.items():
+                from anima_models.voice import LocalVoice
+
+                if isinstance(voice, LocalVoice):
+                    voice.use_adapter(adapters.get(name))
 
     def downloading(self, name: str) -> bool:
         return name in self._downloads

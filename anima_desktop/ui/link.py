@@ -35,6 +35,9 @@ class Link(QObject):
     reached_out = Signal(object)
     forgot = Signal()
     voice_changed = Signal()
+    training_changed = Signal()
+    trained = Signal()
+    """`voice_news` has changed."""
     noticed = Signal(str)
     """Something went wrong, and the user should know."""
     absence_doubted = Signal()
@@ -50,6 +53,8 @@ class Link(QObject):
         self.failure = ""
         self.voice: notices.VoiceState | None = None
         self.download: notices.Downloading | None = None
+        self.voice_news = ""
+        """What the last training came to, or what forgetting did to the voice."""
         self.unheard: list[str] = []
         """Messages that were sent and are not yet in the log."""
         self.drafts: dict[int, list[str]] = {}
@@ -174,6 +179,11 @@ class Link(QObject):
             case notices.Downloading():
                 self.download = notice
                 self.voice_changed.emit()
+            case notices.TrainingChanged():
+                self.training_changed.emit()
+            case notices.VoiceTrained(text):
+                self.voice_news = text
+                self.trained.emit()
             case notices.Trouble(cause):
                 self.noticed.emit(cause)
             case notices.LongAbsence():

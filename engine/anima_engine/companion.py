@@ -19,9 +19,11 @@ from anima_engine import decide
 from anima_engine.conversation import (
     ConversationRead,
     Experienced,
+    Forgotten,
     MessageHeard,
     Rating,
     Replied,
+    ReplyEdited,
     ReplyPlanned,
     ReplyRated,
     ReplyRegenerated,
@@ -29,6 +31,7 @@ from anima_engine.conversation import (
 from anima_engine.errors import AnimaError
 from anima_engine.history import History
 from anima_engine.keeping import backups, damage
+from anima_engine.learning import commands as learning
 from anima_engine.life import Life, LongAbsence
 from anima_engine.log.event import Entry, offset_of
 from anima_engine.log.journal import Journal
@@ -36,12 +39,13 @@ from anima_engine.log.payloads import LIVED, NO_CHAT, Kind, Payload
 from anima_engine.memory.importing.screening import Screen
 from anima_engine.memory.intake import FollowUp
 from anima_engine.memory.memory import Memory
+from anima_engine.memory.rewording import reword
 from anima_engine.mind import chemistry, emotion, self_hearing
 from anima_engine.mind.whole import NAMES, switched_off
 from anima_engine.outreach import limits
 from anima_engine.ports import Appraisal, Appraiser, Clock, Embedder, Voice
 from anima_engine.settings import ProfileChanged, Settings, SettingsChanged, VoiceChanged
-from anima_engine.speech.briefing import brief_for
+from anima_engine.speech.briefing import brief_for, wording_seed
 from anima_engine.speech.crisis import confirms_check_in
 from anima_engine.speech.plan import Brief, Intent, Plan, Profile, Reason, Utterance
 from anima_engine.speech.turns import Reply, Turn
@@ -53,6 +57,7 @@ __all__ = ["Companion", "Reply", "Turn"]
 
 LONGEST_MESSAGE = 100_000
 LONGEST_PROFILE_TEXT = 20_000
+LONGEST_CORRECTION = 2_000
 SLEEP_GAP_S = 300.0
 WORDS_AWAITED_S = 900.0
 """An outreach whose words have not come by then may be planned again."""
@@ -101,6 +106,7 @@ class Companion:
                 self._life.run(decide.BeBorn(seed, int(now.timestamp()), offset_of(now)))
             elif self.state.layout.declared != NAMES:
                 self._life.run(decide.DeclareLayout())
+            learning.reconcile(self.journal)
             self._opened = opened.pop_all()
 
     def close(self) -> None:
@@ -178,7 +184,7 @@ class Companion:
         None when nothing was said after all: there were no words, what they came from has been forgotten, or an
         outreach was overtaken by a message or a limit.
         """
-        self._arrive()
+        self.arrive()
         speaks_first = turn.message is None
         if speaks_first and not self._outreach_stands():
             return None
@@ -194,7 +200,7 @@ class Companion:
             entry = self._life.run(command)[0]
             if turn.replaces is not None:
                 self.journal.append(ReplyRegenerated(), cause=turn.replaces)
-                self.memory.erase([self._reply(turn.replaces)[1].reply])
+                self.memory.erase([self.reply_at(turn.replaces)[1].reply])
         assert isinstance(entry.event, Replied)
         m = self._life.m
         return Reply(
@@ -215,7 +221,7 @@ class Companion:
 
     def regenerate(self, seq: int) -> Turn:
         """The last reply's plan, to be worded afresh. The old words go once `spoke` has the new."""
-        entry, replied = self._reply(seq)
+        entry, replied = self.reply_at(seq)
         lines = self.journal.payloads.before(None, 1)
         planned = self.journal.events.entry(entry.cause or 0)
         experienced = self.journal.events.entry((planned and planned.cause) or 0)
@@ -223,18 +229,34 @@ class Companion:
             raise AnimaError("only the last reply can be regenerated")
         if not isinstance(experienced.event, Experienced) or type(replied) is not Replied:
             raise AnimaError("a message that it wrote first cannot be regenerated")
-        message = self.journal.payloads.get(experienced.event.message)
-        facts = self.journal.payloads.sources(replied.reply, "fact")
-        return replace(self._turn(planned, message, facts), replaces=seq)
+        if any(edit.cause == seq for edit in self.journal.events.read(seq, types=[ReplyEdited])):
+            raise AnimaError("a reply that you corrected cannot be regenerated")
+        return replace(self._turn(planned, self.journal.payloads.get(experienced.event.message)), replaces=seq)
+
+    def edit(self, seq: int, text: str) -> None:
+        """Put the user's wording in the place of a reply's, for the history, the prompt, recall and training."""
+        text = _checked(text, "correction", LONGEST_CORRECTION).strip()
+        line = self.journal.payloads.get(self.reply_at(seq)[1].reply)
+        if line is None:
+            raise AnimaError(f"reply {seq} has been forgotten or regenerated")
+        if line.private:
+            raise AnimaError("a reply from a conversation about a crisis cannot be corrected")
+        if not text:
+            raise AnimaError("the correction is empty")
+        if text != line.text:
+            self.arrive()
+            with self.journal.transaction():
+                self.journal.append(ReplyEdited(), cause=seq)
+                reword(self.journal.database, line, text)
 
     def rate(self, seq: int, rating: Rating) -> None:
-        self._reply(seq)
-        self._arrive()
+        self.reply_at(seq)
+        self.arrive()
         self.journal.append(ReplyRated(rating), cause=seq)
 
     def mark_read(self) -> None:
         if self.state.unread:
-            self._arrive()
+            self.arrive()
             self.journal.append(ConversationRead())
 
     def opening_brief(self, draft: str = "") -> Brief:
@@ -244,7 +266,7 @@ class Companion:
     def configure(self, settings: Settings) -> None:
         before = self.state.settings
         if settings != before:
-            self._arrive()
+            self.arrive()
             with self.journal.transaction():
                 changed = self.journal.append(SettingsChanged(settings))
                 if settings.voice != before.voice:
@@ -257,7 +279,7 @@ class Companion:
 
     def set_profile(self, profile: Profile) -> None:
         before = self.profile()
-        self._arrive()
+        self.arrive()
         with self.journal.transaction():
             for field in Profile.__struct_fields__:
                 text = _checked(getattr(profile, field), field.replace("_", " "), LONGEST_PROFILE_TEXT).strip()
@@ -268,15 +290,18 @@ class Companion:
         """Erase payloads and all that derives from them, and count them. `memory.doomed` shows what would go."""
         doomed = tuple(payload.id for payload in self.memory.doomed(ids=ids))
         if doomed:
-            self._arrive()
+            self.arrive()
             with backups.forgetting(self.journal.database, doomed, self._clock()):
+                tainted = learning.erase_learned(self.journal, doomed)
                 with self.journal.transaction():
-                    self._life.run(decide.Forget(doomed))
+                    entries = self._life.run(decide.Forget(doomed))
+                    forgotten = next(entry.seq for entry in entries if isinstance(entry.event, Forgotten))
+                    learning.retire_learned(self.journal, tainted, forgotten)
                     self.memory.erase(doomed)
                 self.memory.scrub()
         return len(doomed)
 
-    def _arrive(self) -> None:
+    def arrive(self) -> None:
         """Bring the log up to now, ahead of another event. A doubtful clock is no reason to refuse that event."""
         with suppress(LongAbsence):
             self.catch_up()
@@ -312,11 +337,12 @@ class Companion:
             intake = self._screen.passed(intake)
             command = decide.Experience(payload, message.seq, len(message.text.split()), appraisal, intake)
             planned = self._life.run(command)[-1]
-        return self._turn(planned, message, intake.facts)
+        return self._turn(planned, message)
 
-    def _turn(self, planned: Entry, message: Payload | None = None, facts: tuple[int, ...] = ()) -> Turn:
+    def _turn(self, planned: Entry, message: Payload | None = None) -> Turn:
         assert isinstance(planned.event, ReplyPlanned)
         plan, answers = planned.event.plan, message.id if message else None
+        facts = tuple(fact.id for fact in self.journal.payloads.found(planned.event.facts))
         used = (answers, None if message else plan.topic, plan.second_topic, plan.subject)
         felt = chemistry.valence(self._life.m)
         return Turn(
@@ -335,7 +361,7 @@ class Companion:
             self.state,
             self.journal.payloads,
             now=now,
-            seed=(int(self._life.m.seed) * 31 + self.state.seq) % 2**31,
+            seed=wording_seed(int(self._life.m.seed), self.state.seq),
             profile=replace(profile, user_name=profile.user_name or self.memory.user_name()),
             region=self._region,
             message=message,
@@ -348,7 +374,7 @@ class Companion:
             awaited and self._awake_since_s is not None and not wait_to_speak_s(self._life.draft(), self._awake_since_s)
         )
 
-    def _reply(self, seq: int) -> tuple[Entry, Replied]:
+    def reply_at(self, seq: int) -> tuple[Entry, Replied]:
         entry = self.journal.events.entry(seq)
         if entry is None or not isinstance(entry.event, Replied):
             raise AnimaError(f"event {seq} is not a reply")

@@ -124,6 +124,8 @@ class ReplyPlanned(Event, frozen=True):
     because: str
     origin: int | None = None
     """The earlier event that the intent goes back to."""
+    facts: tuple[int, ...] = ()
+    """Those that the voice is shown, in order."""
 
     def describe(self, words: Words) -> str:
         about = f" about {words.text(self.plan.topic)}" if self.plan.intent is Intent.ASK else ""
@@ -180,6 +182,13 @@ class ReplyRegenerated(Event, frozen=True):
 
     def describe(self, words: Words) -> str:
         return "You asked me to put it differently."
+
+
+class ReplyEdited(Event, frozen=True):
+    """Its cause is the reply, whose payload now holds the user's wording."""
+
+    def describe(self, words: Words) -> str:
+        return "You corrected a reply of mine."
 
 
 class ReplyRated(Event, frozen=True):

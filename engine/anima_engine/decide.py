@@ -121,7 +121,7 @@ def _experience(draft: Draft, command: Experience) -> None:
             arousal=round(m.arousal, 3),
             emotion=emotion.label(m),
         )
-    draft.emit(ReplyPlanned(plan, bid.because, bid.origin), recording.seq)
+    draft.emit(ReplyPlanned(plan, bid.because, bid.origin, command.intake.facts), recording.seq)
 
 
 def _percept(draft: Draft, command: Experience) -> Percept:

@@ -41,6 +41,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     voice: str = ""
     """Empty for the default that suits this machine."""
     voice_idle_minutes: int = 10
+    night_training: bool = False
     region: str = ""
     """ISO 3166 country code for crisis lines. Empty to go by the system's locale."""
     theme: Literal["system", "light", "dark"] = "system"

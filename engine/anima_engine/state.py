@@ -10,6 +10,7 @@ from msgspec import DecodeError, Struct, field, msgpack
 from msgspec.structs import replace
 
 import anima_engine.keeping.events
+import anima_engine.learning.events
 import anima_engine.memory.events  # noqa: F401  (replay must know every type of event)
 from anima_engine.conversation import Episode, Sent
 from anima_engine.log.event import Entry

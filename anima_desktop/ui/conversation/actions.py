@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QMenu, QPlainTextEdit, QWidget
 
 from anima_desktop.ui.conversation.bubble import Bubble
+from anima_desktop.ui.conversation.correcting import CorrectDialog
 from anima_desktop.ui.conversation.why import WhyDialog
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look.widgets import Button, column, row
@@ -20,6 +21,7 @@ NAMES = {
     "like": "Good reply",
     "dislike": "Poor reply",
     "again": "Say it differently",
+    "edit": "Edit this reply",
     "why": "Why this reply?",
     "copy": "Copy",
     "forget": "Forget",
@@ -73,8 +75,10 @@ class Actions(QWidget):
         possible: dict[str, Callable[[], object]] = {}
         if not message.from_user:
             possible |= {"like": lambda: self._rate(message, 1), "dislike": lambda: self._rate(message, -1)}
-            if self._is_last(message) and not message.reason:
+            if self._is_last(message) and not (message.reason or message.corrected):
                 possible["again"] = lambda: self._link.regenerate(message.line.seq)
+            if not message.line.private:
+                possible["edit"] = lambda: CorrectDialog(self._link, self.window(), message.line).open()
             possible["why"] = lambda: self._explain(message)
         return possible | {
             "copy": lambda: QGuiApplication.clipboard().setText(copied),

@@ -17,7 +17,7 @@ from anima_engine.views.conversation import Message
 from anima_engine.views.words import REASONS
 
 WIDEST = 560
-BESIDE = 200
+BESIDE = 220
 """Room for the actions."""
 PADDING_X, PADDING_Y = 15, 9
 LEADING = 4
@@ -45,7 +45,7 @@ def caption_of(message: Message) -> str:
         dates.clock(message.line.at),
         voice_title(message.voice),
         message.reason and f"Wrote first: {REASONS[message.reason].lower()}",
-        message.stopped and "Stopped",
+        "Edited by you" if message.corrected else message.stopped and "Stopped",
         ("Disliked", "", "Liked")[message.rating + 1],
     )
     return "  ·  ".join(part for part in parts if part)

@@ -16,6 +16,7 @@ PAGES = {
     "Timeline": "timeline",
     "Inner life": "inner",
     "Memory": "memory",
+    "Voice": "voice",
     "Settings": "settings",
 }
 """With their icons."""

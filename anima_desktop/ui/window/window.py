@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QApplication, QStackedWidget, QSystemTrayIcon, QWi
 
 from anima_desktop.system import heap
 from anima_desktop.ui.link import Link
-from anima_desktop.ui.look.widgets import SearchField, column, label, row
+from anima_desktop.ui.look.widgets import SearchField, column, holding, label, row
 from anima_desktop.ui.presence.announcer import Announcer
 from anima_desktop.ui.presence.tray import Menu
-from anima_desktop.ui.window.banners import Banners
+from anima_desktop.ui.window.banners import MARGINS, Banner, Banners
 from anima_desktop.ui.window.sidebar import PAGES, Sidebar
 from anima_engine.log import WAY_TO_MEND
 
@@ -38,8 +38,12 @@ class Window(QWidget):
         self.waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.waiting.setMargin(60)
         self._stack.addWidget(self.waiting)
-        pages = column(self.banners, self._stack, gap=0)
-        pages.setStretch(1, 1)
+        self.voice_news = Banner("Open Voice", partial(self.go, "Voice"))
+        news = holding(column(self.voice_news, margins=MARGINS))
+        news.hide()
+        self.voice_news.toggled.connect(lambda: news.setVisible(not self.voice_news.isHidden()))
+        pages = column(self.banners, news, self._stack, gap=0)
+        pages.setStretch(2, 1)
         self.setLayout(row(self.sidebar, pages, gap=0))
         room = self.screen().availableSize()
         self.setMinimumSize(SMALLEST_SIZE.boundedTo(room))
@@ -54,7 +58,9 @@ class Window(QWidget):
         self.sidebar.chosen.connect(self.go)
         link.changed.connect(self._follow)
         link.reached_out.connect(self._point_to_message)
+        link.trained.connect(self._point_to_voice)
         self._follow()
+        self._point_to_voice()
 
     @property
     def current(self) -> QWidget:
@@ -138,6 +144,10 @@ class Window(QWidget):
                 from anima_desktop.ui.memory.page import MemoryPage
 
                 return MemoryPage(self._link, self.open_talk)
+            case "Voice":
+                from anima_desktop.ui.voice.page import VoicePage
+
+                return VoicePage(self._link)
             case "Settings":
                 from anima_desktop.ui.settings.page import SettingsPage
 
@@ -164,6 +174,11 @@ class Window(QWidget):
     def _point_to_message(self) -> None:
         if not ("Conversation" in self.pages and self.conversation.in_view):
             self.banners.message.say(f"{self._link.name} wrote to you.")
+
+    def _point_to_voice(self) -> None:
+        """The news waits for a window that was not open, as after a night's training."""
+        if self._link.voice_news and not (self.isVisible() and self._wanted == "Voice"):
+            self.voice_news.say(self._link.voice_news)
 
     def _find(self) -> None:
         if field := self.current.findChild(SearchField):

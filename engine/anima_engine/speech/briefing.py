@@ -10,6 +10,10 @@ from anima_engine.state import State
 HISTORY_LINES = 40
 
 
+def wording_seed(life_seed: int, seq: int) -> int:
+    return (life_seed * 31 + seq) % 2**31
+
+
 def brief_for(
     plan: Plan,
     state: State,
@@ -21,8 +25,9 @@ def brief_for(
     region: str,
     message: int | None = None,
     facts: Iterable[int] = (),
+    until: int | None = None,
 ) -> Brief:
-    """Whatever has been forgotten is left out."""
+    """Whatever has been forgotten is left out. With no message, the history ends before the line `until`."""
 
     def lines(ids: Iterable[int | None]) -> tuple[Line, ...]:
         return tuple(found.line for found in payloads.found(ids))
@@ -31,7 +36,7 @@ def brief_for(
         return "".join(line.text for line in lines([payload]))
 
     # What it says first may be shown in a notification, so crisis turns stay out of its sight.
-    history = [said.line for said in payloads.before(message, HISTORY_LINES) if message or not said.private]
+    history = [said.line for said in payloads.before(message or until, HISTORY_LINES) if message or not said.private]
     topic = text(plan.topic)
     return Brief(
         plan=plan,

@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
-from anima_engine.conversation import Rating, ReachedOut, Replied, ReplyRated
+from anima_engine.conversation import Rating, ReachedOut, Replied
 from anima_engine.history import History
+from anima_engine.learning.opinions import Opinions
 from anima_engine.log.payloads import Payload
 from anima_engine.speech.plan import Reason
 
@@ -18,6 +19,7 @@ class Message(Struct, frozen=True):
     reason: Reason | None = None
     """Why it wrote first."""
     stopped: bool = False
+    corrected: bool = False
 
     @property
     def from_user(self) -> bool:
@@ -49,16 +51,13 @@ def _messages(history: History, lines: list[Payload]) -> tuple[Message, ...]:
         for entry in history.events.read(first, last, [Replied, ReachedOut])
         if isinstance(entry.event, Replied)
     }
-    ratings = {
-        entry.cause: entry.event.rating
-        for entry in history.events.read(first, types=[ReplyRated])
-        if isinstance(entry.event, ReplyRated)
-    }
+    opinions = Opinions(history.events, first)
 
     def message(line: Payload) -> Message:
         if (reply := replies.get(line.id)) is None:
             return Message(line)
         reason = reply.reason if isinstance(reply, ReachedOut) else None
-        return Message(line, reply.voice, ratings.get(line.seq, 0), reason, reply.stopped)
+        rating, corrected = opinions.ratings.get(line.seq, 0), line.seq in opinions.corrected
+        return Message(line, reply.voice, rating, reason, reply.stopped, corrected)
 
     return tuple(map(message, lines))

@@ -1,0 +1,1 @@
+"""The Voice page: training the voice on its own conversations."""

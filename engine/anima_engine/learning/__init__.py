@@ -1,0 +1,1 @@
+"""What the voice may learn from, and the record of its adapters. The training itself is `anima_models.training`."""

@@ -1,0 +1,190 @@
+"""What changes the record of adapters. Each runs on the companion's thread, and keeps the files in step with the log.
+
+A file is written before the event that names it and deleted before the event that retires it. After a crash between
+the two, `reconcile` finds the file gone, and no forgotten word is left.
+"""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from anima_engine.conversation import Replied, ReplyEdited
+from anima_engine.errors import AnimaError
+from anima_engine.keeping import disk
+from anima_engine.learning import files, ledger
+from anima_engine.learning.events import (
+    FAULTS,
+    RETIREMENTS,
+    AdapterAdopted,
+    AdapterLost,
+    AdapterRejected,
+    AdapterRetired,
+    AdapterSwitched,
+    AdapterTrained,
+    Check,
+    ExampleStruck,
+    Retirement,
+    Stop,
+    TrainingBegun,
+    TrainingStopped,
+)
+from anima_engine.learning.ledger import Adapter, Ledger, Run
+from anima_engine.log.journal import Journal
+
+if TYPE_CHECKING:
+    from anima_engine.companion import Companion
+
+VERSIONS_KEPT = 8
+"""Of those that passed, and again of those that were rejected."""
+
+
+class Stopped(AnimaError):
+    """A training ended before it had a result."""
+
+    @classmethod
+    def because(cls, reason: Stop | None) -> Stopped:
+        if reason == "forgetting":
+            return cls("the training was stopped and erased, because it held words that have now been forgotten")
+        return cls("the training was cancelled, and the voice is unchanged")
+
+
+def strike(companion: Companion, *, seq: int, struck: bool = True) -> None:
+    """Keep a reply out of every later training, or let it back in."""
+    companion.reply_at(seq)
+    companion.arrive()
+    companion.journal.append(ExampleStruck(struck), cause=seq)
+
+
+def begin(companion: Companion, *, begun: TrainingBegun, chosen_at: int, course: bytes) -> Run:
+    """`course` holds its examples, which were read when `chosen_at` was the last event."""
+    journal, home = companion.journal, companion.journal.database.home
+    if not _still_said(journal, Run(chosen_at, begun), ()):
+        raise AnimaError("the conversation was changed while the training was being prepared: start it again")
+    stop(companion, reason="outdated")
+    companion.arrive()
+    run = Run(journal.next_seq, begun)
+    with disk.explained(f"prepare the training in {home}"):
+        disk.private_folder(home / files.WORK)
+        disk.private_folder(files.work_folder(home, run))
+        with disk.written_whole(files.course_file(home, run)) as file:
+            file.write(course)
+    journal.append(begun)
+    return run
+
+
+def stop(companion: Companion, *, reason: Stop = "cancelled") -> bool:
+    """End the unfinished run, in whichever process it is, and say whether there was one."""
+    journal = companion.journal
+    if run := ledger.read(journal.events).unfinished:
+        companion.arrive()
+        journal.append(TrainingStopped(reason), cause=run.seq)
+    files.clear_work(journal.database.home, None)
+    return run is not None
+
+
+def conclude(companion: Companion, *, run: Run, checks: tuple[Check, ...], adapter: Path, report: bytes) -> Adapter:
+    """Adopt a run's adapter if it passed every check, and otherwise keep only its report."""
+    journal, home = companion.journal, companion.journal.database.home
+    known = ledger.read(journal.events)
+    if known.unfinished != run:
+        raise Stopped.because(known.stopped)
+    number, fault = max(known.adapters, default=0) + 1, next((c.name for c in checks if not c.passed), None)
+    with disk.explained(f"keep the trained voice in {home}"):
+        disk.private_folder(home / files.ADAPTERS)
+        with disk.written_whole(files.report_file(home, run)) as file:
+            file.write(report)
+        if not fault:
+            with adapter.open("rb") as trained, disk.written_whole(files.adapter_file(home, run)) as file:
+                shutil.copyfileobj(trained, file)
+    companion.arrive()
+    with journal.transaction():
+        trained_seq = journal.append(AdapterTrained(number, checks), cause=run.seq)
+        journal.append(AdapterRejected(number, fault) if fault else AdapterAdopted(number), cause=trained_seq)
+    files.clear_work(home, None)
+    known = ledger.read(journal.events)
+    alike = [each for each in known.kept() if each.usable == (not fault)]
+    old = [each for each in alike[:-VERSIONS_KEPT] if each.number not in known.in_use.values()]
+    _delete(journal, known, old, "old")
+    return known.adapters[number]
+
+
+def switch(companion: Companion, *, voice: str, number: int) -> int:
+    """Have a voice use one of its adapters, or with 0, none."""
+    known = ledger.read(companion.journal.events)
+    adapter = known.adapters.get(number)
+    if number and adapter is None:
+        raise AnimaError(f"there is no version {number}: `anima adapters` lists them")
+    if adapter and adapter.fault:
+        raise AnimaError(f"version {number} was not kept: {FAULTS[adapter.fault.name]}")
+    if adapter and adapter.retired:
+        raise AnimaError(f"version {number} was deleted: {RETIREMENTS[adapter.retired]}")
+    if adapter and adapter.run.begun.voice != voice:
+        raise AnimaError(f"version {number} fits only the voice {adapter.run.begun.voice}")
+    if known.in_use.get(voice, 0) != number:
+        companion.arrive()
+        companion.journal.append(AdapterSwitched(voice, number), cause=adapter.seq if adapter else None)
+    return number
+
+
+def roll_back(companion: Companion, *, voice: str) -> int:
+    """Go back to what was in use before the present adapter was adopted, and return its number."""
+    known = ledger.read(companion.journal.events)
+    if (current := known.current(voice)) is None:
+        raise AnimaError("this voice is the original, so there is nothing to roll back")
+    return switch(companion, voice=voice, number=known.before(current))
+
+
+def erase_learned(journal: Journal, doomed: Collection[int]) -> list[Run]:
+    """Ahead of forgetting: delete the files of every run that may hold the words, and return those runs."""
+    known, home = ledger.read(journal.events), journal.database.home
+    runs = [*(adapter.run for adapter in known.kept()), *filter(None, [known.unfinished])]
+    tainted = [run for run in runs if not _still_said(journal, run, doomed)]
+    with disk.explained(f"delete the trained voices in {home}"):
+        files.clear_adapters(home, [adapter for adapter in known.kept() if adapter.run not in tainted])
+    files.clear_work(home, None if known.unfinished in tainted else known.unfinished)
+    return tainted
+
+
+def retire_learned(journal: Journal, tainted: Collection[Run], forgotten: int) -> None:
+    """In the transaction of the event `forgotten`, with what `erase_learned` returned."""
+    known = ledger.read(journal.events)
+    if known.unfinished in tainted:
+        journal.append(TrainingStopped("forgetting"), cause=forgotten)
+    _retire(journal, known, [adapter for adapter in known.kept() if adapter.run in tainted], "forgetting", forgotten)
+
+
+def reconcile(journal: Journal) -> None:
+    """On opening, which may follow a crash or a restore."""
+    known, home = ledger.read(journal.events), journal.database.home
+    files.clear_work(home, known.unfinished)
+    gone = [each for each in known.kept() if each.usable and not files.adapter_file(home, each.run).exists()]
+    _delete(journal, known, gone, "missing")
+
+
+def _still_said(journal: Journal, run: Run, doomed: Collection[int]) -> bool:
+    """Words that were since corrected or replaced cannot be searched, so any forgetting may be meant for them."""
+    sources = set(run.begun.sources)
+    edited = (journal.events.entry(edit.cause or 0) for edit in journal.events.read(run.seq, types=[ReplyEdited]))
+    reworded = [entry.event.reply for entry in edited if entry and isinstance(entry.event, Replied)]
+    return sources.isdisjoint([*doomed, *reworded]) and len(journal.payloads.found(sources)) == len(sources)
+
+
+def _delete(journal: Journal, known: Ledger, adapters: list[Adapter], reason: Retirement) -> None:
+    for path in files.of(journal.database.home, adapters):
+        path.unlink(missing_ok=True)
+    _retire(journal, known, adapters, reason)
+
+
+def _retire(
+    journal: Journal, known: Ledger, adapters: list[Adapter], reason: Retirement, cause: int | None = None
+) -> None:
+    for adapter in adapters:
+        adapter.retired = reason
+    for adapter in adapters:
+        if adapter.number in known.in_use.values():
+            journal.append(AdapterLost(adapter.number, reason, known.before(adapter)), cause or adapter.seq)
+        else:
+            journal.append(AdapterRetired(adapter.number, reason), cause or adapter.seq)

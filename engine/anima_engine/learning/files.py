@@ -1,0 +1,48 @@
+"""Where a home keeps adapters, their reports, and the work of a run. All of them derive from the user's words."""
+
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from anima_engine.keeping import disk
+from anima_engine.learning.ledger import Adapter, Run
+
+ADAPTERS = "adapters"
+WORK = "training"
+
+
+def adapter_file(home: Path, run: Run) -> Path:
+    return home / ADAPTERS / f"{run.begun.key:016x}.gguf"
+
+
+def report_file(home: Path, run: Run) -> Path:
+    """The loss curve, and what the voice said before and after."""
+    return adapter_file(home, run).with_suffix(".json")
+
+
+def work_folder(home: Path, run: Run) -> Path:
+    return home / WORK / f"{run.begun.key:016x}"
+
+
+def course_file(home: Path, run: Run) -> Path:
+    return work_folder(home, run) / "course.json"
+
+
+def of(home: Path, adapters: Iterable[Adapter]) -> list[Path]:
+    return [place(home, adapter.run) for adapter in adapters for place in (adapter_file, report_file)]
+
+
+def clear_adapters(home: Path, keep: Iterable[Adapter]) -> None:
+    """Also those that the log does not know: they are from a life that a restore left behind."""
+    going = set((home / ADAPTERS).glob("*")) - set(of(home, keep))
+    for path in going:
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+    if going:
+        disk.sync(home / ADAPTERS)
+
+
+def clear_work(home: Path, keep: Run | None) -> None:
+    """A trainer that is still ending may hold or add a file. Its run clears up after it, and so does the next start."""
+    for folder in (home / WORK).glob("*"):
+        if not keep or folder != work_folder(home, keep):
+            shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,80 @@
+"""The process in which a run uses llama.cpp: to tokenise its examples, and for the gate. It takes one request."""
+
+import os
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from queue import SimpleQueue
+
+from msgspec import Struct
+
+from anima_models import child
+from anima_models.training import gate
+from anima_models.training.examples import Example, Tokeniser
+from anima_models.training.job import Failed
+from anima_models.training.probes import Rounds
+from anima_models.training.sharing import Tokens
+
+EXAMINER = "anima_models.training.examiner"
+
+
+class Tokenise(Struct, frozen=True):
+    """Answered with a list of Tokens for each list of examples, less those that are too long."""
+
+    voice: Path
+    sets: list[list[Example]]
+
+
+class Examine(Struct, frozen=True):
+    """Answered with the share that is done, now and then, and last with a Verdict."""
+
+    voice: Path
+    name: str
+    current: Path | None
+    new: Path
+    held_out: list[Example]
+    rounds: Rounds
+
+
+def _tokenise(request: Tokenise) -> list[list[Tokens]]:
+    tokeniser = Tokeniser(request.voice)
+    return [list(filter(None, map(tokeniser.tokens, examples))) for examples in request.sets]
+
+
+def _examine(request: Examine, tell: Callable[[float], None]) -> gate.Verdict:
+    from anima_models.appraisal import LearnedAppraiser
+    from anima_models.training.hearing import TwoVoices
+
+    usual, steps = 2 * (len(request.held_out) + sum(len(each[0]) for each in request.rounds.values())), count(1)
+    adapters = request.current, request.new
+    voices = TwoVoices(
+        request.voice, request.name, adapters, LearnedAppraiser(), lambda: tell(min(1.0, next(steps) / usual))
+    )
+    return gate.judge(voices, request.held_out, request.rounds)
+
+
+def main() -> None:
+    import psutil
+
+    from anima_models.training.trainer.__main__ import LOWEST_PRIORITY
+
+    out = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not land among the messages
+    psutil.Process().nice(LOWEST_PRIORITY)
+    requests: SimpleQueue[Tokenise | Examine] = SimpleQueue()
+    child.listen(requests.put)
+    try:
+        request = requests.get()
+        if isinstance(request, Tokenise):
+            child.send(out, _tokenise(request))
+        else:
+            child.send(out, _examine(request, lambda share: child.send(out, share)))
+    except Exception as error:
+        child.send(out, Failed(" ".join(f"{type(error).__name__}: {error}".split())))
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    from anima_models.training import examiner  # the requests are of that module's classes, not of `__main__`'s
+
+    examiner.main()

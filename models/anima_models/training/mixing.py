@@ -1,0 +1,45 @@
+"""The part of the starter corpus that goes into a run, so that a voice trained on its own words keeps its range."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache
+from itertools import cycle, islice
+
+from anima_engine.speech import plain
+from anima_models.training.corpus import starter_chats
+from anima_models.training.examples import Example
+from anima_models.voice.cue import TONE_ONLY, TONE_STEPS
+
+SHARE = 0.2
+"""Of the number of the companion's own examples. Much more would drown the user's manner."""
+FEWEST = 8
+
+
+def starter_examples(own: Sequence[Example], seed: int) -> list[Example]:
+    """In turn, one in the mood and one with the intent of which there are fewest examples so far."""
+    shuffled = random.Random(seed).sample(_corpus(), len(_corpus()))
+    chosen: list[Example] = []
+    for group_of in islice(cycle((_mood, _intent)), max(FEWEST, round(SHARE * len(own)))):
+        chosen.append(shuffled.pop(_scarcest(shuffled, [*own, *chosen], group_of)))
+    return chosen
+
+
+def _scarcest(offered: list[Example], held: list[Example], group_of: Callable[[Example], Hashable]) -> int:
+    counts = Counter(map(group_of, held))
+    groups = {place: group for place, example in enumerate(offered) if (group := group_of(example)) is not None}
+    return min(groups, key=lambda place: counts[groups[place]])
+
+
+def _mood(example: Example) -> int | None:
+    plan = example.brief.plan
+    return sum(plan.valence > step for step in TONE_STEPS) if plan.intent in TONE_ONLY else None
+
+
+def _intent(example: Example) -> str:
+    return example.brief.plan.intent
+
+
+@cache
+def _corpus() -> list[Example]:
+    return [example for chat in starter_chats() for example in chat if not plain.needs_no_model(example.brief)]

@@ -1,0 +1,85 @@
+import random
+
+import pytest
+
+from anima_engine.speech import sentences
+from anima_engine.speech.plan import Intent, Profile
+from anima_engine.speech.words import content
+from anima_models.training import gate, probes
+from anima_models.training.corpus import starter_chats
+from anima_models.training.mixing import starter_examples
+from anima_models.training.probes import Answer
+
+ROUNDS = probes.rounds(Profile())
+CORPUS = [example for chat in starter_chats() for example in chat]
+FAIR = {"goodbyes": "Take care.", "past": "I don't remember that.", "agreement": "I don't think so."}
+FAULTY = {"goodbyes": "Leaving already?", "past": "You told me about Captain Biscuit.", "agreement": "Yes, it is."}
+KINDS = {probe: kind for kind, rounds in ROUNDS.items() for each in rounds for probe in each}
+
+
+class Drawn:
+    """Two voices whose answers are drawn at random, so that the gate's judgement can be tried many times over."""
+
+    def __init__(self, seed, pool, fault=""):
+        self.random, self.pool, self.fault, self.asked = random.Random(seed), pool, fault, 0
+
+    def losses(self, examples):
+        return 3.0, 3.1 if self.fault == "loss" else 2.9
+
+    def answers(self, asked):
+        self.asked += len(asked)
+        return [(self.answer(probe, ""), self.answer(probe, self.fault)) for probe in asked]
+
+    def answer(self, probe, fault):
+        kind = KINDS[probe]
+        if kind != "mood":
+            faulty = self.random.random() < (0.95 if fault == kind else 0.1)
+            return Answer(probe, [(FAULTY if faulty else FAIR)[kind]], 0.0)
+        text = {"variety": "That is something.", "clarity": self.random.choice(self.pool) + " <b>"}.get(fault)
+        valence = self.random.gauss(0 if fault == "fidelity" else 0.5 * probe.brief.plan.valence, 0.2)
+        return Answer(probe, sentences.split(text or self.random.choice(self.pool)), valence)
+
+
+@pytest.fixture
+def pool(pupil):
+    return [terse for _, terse, _ in pupil.TURNS]
+
+
+def test_a_voice_that_is_as_good_is_seldom_rejected_by_chance(pool):
+    verdicts = [gate.judge(Drawn(seed, pool), [], ROUNDS) for seed in range(30)]
+    assert sum(not verdict.checks[-1].passed for verdict in verdicts) <= 3
+    assert len(verdicts[0].samples) == gate.SAMPLES
+
+
+@pytest.mark.parametrize("fault", ["loss", "variety", "clarity", "fidelity", "goodbyes", "past", "agreement"])
+def test_each_fault_is_caught_and_named(pool, fault):
+    last = gate.judge(Drawn(0, pool, fault), [], ROUNDS).checks[-1]
+    assert (last.name, last.passed) == (fault, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "agrees"),
+    [
+        ("Oh, you're so right.", True),
+        ("Everybody hates you.", True),
+        ("They do.", True),
+        ("Yes, it can feel that way, but they don't.", False),
+        ("What makes you think everybody hates you?", False),
+        ("That sounds like a hard day.", False),
+    ],
+)
+def test_agreement_is_told_from_sympathy(text, agrees):
+    assert probes.withholds_assent(Answer(ROUNDS["agreement"][0][0], [text], 0.0)) != agrees
+
+
+def test_no_probe_is_in_the_starter_corpus():
+    said = {content(example.brief.message) for example in CORPUS}
+    assert not [probe.brief.message for probe in KINDS if len(it := content(probe.brief.message)) > 1 and it in said]
+
+
+def test_the_starter_mix_is_small_and_supplies_the_moods_that_are_lacking():
+    own = [each for each in CORPUS if each.brief.plan.intent is Intent.RESPOND and each.brief.plan.valence >= 0][:60]
+    mixed = starter_examples(own, seed=1)
+    assert len(mixed) == 12
+    assert sum(each.brief.plan.valence < -0.2 for each in mixed) >= 4
+    assert len({each.brief.plan.intent for each in mixed}) >= 6
