@@ -3,7 +3,7 @@
 from sqlalchemy import delete, update
 
 from anima_engine.log.database import Database
-from anima_engine.log.payloads import Payload
+from anima_engine.log.payloads import Payload, checksum
 from anima_engine.log.schema import payloads
 from anima_engine.memory import tables
 from anima_engine.memory.word_index import WordIndex
@@ -13,7 +13,7 @@ from anima_engine.memory.words import telling
 def reword(database: Database, line: Payload, text: str) -> None:
     """Inside the transaction that records it. The new revision has memory read its index again and embed the line."""
     connection, index, words = database.connection, tables.WORD_INDEX, telling(text)
-    connection.execute(update(payloads).where(payloads.c.id == line.id).values(text=text))
+    connection.execute(update(payloads).where(payloads.c.id == line.id).values(text=text, crc=checksum(text)))
     measured = update(tables.lines).where(tables.lines.c.payload == line.id)
     if connection.execute(measured.values(asks="?" in text, words=len(words))).rowcount:
         # The word index keeps no text, so it must be told which words to drop.

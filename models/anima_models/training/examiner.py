@@ -16,6 +16,7 @@ from anima_models.training.probes import Rounds
 from anima_models.training.sharing import Tokens
 
 EXAMINER = "anima_models.training.examiner"
+USUAL_SHARE = 0.8
 
 
 class Tokenise(Struct, frozen=True):
@@ -48,9 +49,14 @@ def _examine(request: Examine, tell: Callable[[float], None]) -> gate.Verdict:
     usual, steps = 2 * (len(request.held_out) + sum(len(each[0]) for each in request.rounds.values())), count(1)
     adapters = request.current, request.new
     voices = TwoVoices(
-        request.voice, request.name, adapters, LearnedAppraiser(), lambda: tell(min(1.0, next(steps) / usual))
+        request.voice, request.name, adapters, LearnedAppraiser(), lambda: tell(_share(next(steps) / usual))
     )
     return gate.judge(voices, request.held_out, request.rounds)
+
+
+def _share(of_usual: float) -> float:
+    """Room is left for further rounds of probes, whose number is not known ahead."""
+    return USUAL_SHARE * of_usual if of_usual <= 1 else 1 - (1 - USUAL_SHARE) / of_usual**2
 
 
 def main() -> None:
