@@ -20,7 +20,7 @@ LAST_EXCHANGE_LINES = 2
 
 class Seen(NamedTuple):
     brief: Brief
-    sources: frozenset[int]
+    sources: list[Payload]
 
 
 class PastBriefs:
@@ -32,7 +32,7 @@ class PastBriefs:
         self._naming = [fact.id for fact in memory.facts() if name and fact.kind == "name" and name in fact.text]
 
     def of(self, replied: Entry, reply: Payload) -> Seen | None:
-        """None if its plan was lost with a damaged file, or quotes a crisis turn."""
+        """None if its plan was lost with a damaged file."""
         events, payloads = self._history.events, self._history.payloads
         planned = events.entry(replied.cause or 0)
         if planned is None or not isinstance(planned.event, ReplyPlanned):
@@ -62,9 +62,7 @@ class PastBriefs:
         lines = tuple(line for line in brief.history if line in last or line in quoted)
         used = [reply.id, message, plan.topic, plan.second_topic, plan.subject, *plan.memories, *facts, *named]
         sources = payloads.found([*used, *(line.id for line in lines)])
-        if any(source.private for source in sources):
-            return None
-        return Seen(replace(brief, history=lines, earlier_outreach=()), frozenset(source.id for source in sources))
+        return Seen(replace(brief, history=lines, earlier_outreach=()), sources)
 
     def _profile(self, seq: int) -> tuple[Profile, list[int]]:
         """As it was then, and the payloads behind it."""

@@ -83,19 +83,20 @@ def stock(history: History) -> Stock:
     with history.database.transaction():
         opinions, briefs = Opinions(history.events), PastBriefs(history)
         for entry, said, reply in _candidates(history, opinions):
-            flaw = opinions.flaw(entry.seq, said, reply)
-            if not flaw and entry.seq not in opinions.struck and variety.refuses(reply.text):
-                flaw = "duplicate"
-            if not flaw and (seen := briefs.of(entry, reply)):
-                lesson = Lesson(entry.seq, reply, seen.brief, opinions.merit(entry.seq, said), seen.sources)
-                if (flaw := _unfit(lesson)) is None and entry.seq in opinions.struck:
-                    flaw = "struck"
-                    struck.append(lesson)
-                elif not flaw:
-                    variety.take(reply.text)
-                    lessons.append(lesson)
-            if flaw:
-                left_out[flaw] += 1
+            is_struck = entry.seq in opinions.struck
+            found = opinions.flaw(entry.seq, said, reply) or (
+                "duplicate"
+                if not is_struck and variety.refuses(reply.text)
+                else _lesson(entry, reply, opinions.merit(entry.seq, said), briefs)
+            )
+            if not isinstance(found, Lesson):
+                left_out[found] += 1
+            elif is_struck:
+                left_out["struck"] += 1
+                struck.append(found)
+            else:
+                variety.take(reply.text)
+                lessons.append(found)
             if len(lessons) == MOST:
                 break
     return Stock(tuple(lessons), tuple(struck), dict(left_out))
@@ -111,11 +112,16 @@ def _candidates(history: History, opinions: Opinions) -> Iterator[tuple[Entry, R
     return ((entry, said, found[said.reply]) for entry, said in replies if said.reply in found)
 
 
-def _unfit(lesson: Lesson) -> Flaw | None:
+def _lesson(entry: Entry, reply: Payload, merit: Merit, briefs: PastBriefs) -> Lesson | Flaw:
     """No voice is asked for the fixed replies, and a correction may hold what the guard would never let through."""
-    if plain.needs_no_model(lesson.brief):
+    if (seen := briefs.of(entry, reply)) is None:
+        return "damaged"
+    if any(source.private for source in seen.sources):
+        return "crisis"
+    if plain.needs_no_model(seen.brief):
         return "plain"
-    if len((lesson.brief.message + lesson.reply.text).encode()) > LONGEST_EXCHANGE_BYTES:
+    if len((seen.brief.message + reply.text).encode()) > LONGEST_EXCHANGE_BYTES:
         return "long"
-    spoken = sentences.split(lesson.reply.text) if lesson.merit == "corrected" else ()
-    return "uncaring" if any(map(care.breach, spoken)) else None
+    if merit == "corrected" and any(map(care.breach, sentences.split(reply.text))):
+        return "uncaring"
+    return Lesson(entry.seq, reply, seen.brief, merit, frozenset(source.id for source in seen.sources))

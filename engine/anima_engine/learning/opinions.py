@@ -9,7 +9,9 @@ from anima_engine.log.store import EventStore
 from anima_engine.speech import plain
 
 Merit = Literal["corrected", "liked", "endorsed", "ordinary"]
-Flaw = Literal["struck", "disliked", "plain", "not_mine", "stopped", "crisis", "long", "uncaring", "duplicate"]
+Flaw = Literal[
+    "struck", "disliked", "plain", "not_mine", "stopped", "crisis", "long", "uncaring", "duplicate", "damaged"
+]
 
 
 class Opinions:

@@ -40,6 +40,7 @@ FLAWS: dict[Flaw, str] = {
     "long": "too long",
     "uncaring": "against its rules of care",
     "duplicate": "too like another",
+    "damaged": "partly lost with a damaged file",
 }
 RETRAIN = "It can be trained again without them."
 

@@ -76,8 +76,8 @@ def test_it_prefers_what_the_user_favoured_and_leaves_out_the_rest(house):
         ("uncaring", "it was fine", "That is a steady sort of lunch."),
         ("duplicate", "more soup tomorrow", "Soup suits the season!"),
         ("forgotten", "the spoon bent", "Spoons have their limits."),
-        ("not_mine", "what a lovely day, I am so happy", "I hate you, you disgusting idiot, this is horrible."),
         ("long", "so " * 300, "Quite a lot of that word."),
+        ("not_mine", "what a lovely day, I am so happy", "I hate you, you disgusting idiot, this is horrible."),
     ]:
         seqs[name] = answer(house, message, words)[1]
     answer(house, "the pot is clean", "A clean pot is", stopped=True)
@@ -90,7 +90,7 @@ def test_it_prefers_what_the_user_favoured_and_leaves_out_the_rest(house):
     companion.forget([seqs["forgotten"].id])
     house.say("I want to kill myself")
     house.skip(days=1)
-    answer(house, "I planted some beans", "Beans climb anything.")
+    companion.edit(house.say("I planted some beans").seq, "Beans climb anything.")
 
     found = stock(house)
     assert [lesson.seq for lesson in found.lessons] == [seqs[name].seq for name in ("corrected", "liked", "ordinary")]
