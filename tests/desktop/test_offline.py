@@ -1,4 +1,7 @@
-"""With its models downloaded, nothing tries to connect. Every Python process that starts gets an audit hook."""
+"""With its models downloaded, nothing tries to connect.
+
+Every process gets a library that notes and refuses each attempt. An audit hook would not see those of native code.
+"""
 
 import json
 import os
@@ -7,21 +10,36 @@ import sys
 
 import pytest
 
-HOOK = """
-import os, sys
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it needs LD_PRELOAD")
 
-def note(line):
-    with open(os.environ["NETWORK_NOTES"], "a") as notes:
-        print(line, file=notes)
+WATCHER = r"""
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/types.h>
 
-def audit(event, given):
-    addressed = event in ("socket.connect", "socket.bind", "socket.sendto", "socket.sendmsg")
-    if (addressed and given[0].family.name != "AF_UNIX") or event.startswith(("socket.getaddr", "socket.gethostby")):
-        note(f"tried {event} {given}")
-        raise OSError("there is no network")
+static int note(const char *what, const char *detail) {
+    FILE *notes = fopen(getenv("NETWORK_NOTES"), "a");
+    fprintf(notes, "%s %s\n", what, detail);
+    fclose(notes);
+    errno = ENETUNREACH;
+    return -1;
+}
+static int internet(const unsigned short *family) { return family && (*family == 2 || *family == 10); }
 
-sys.addaudithook(audit)
-note(f"started {' '.join(sys.orig_argv[1:4])!r}")
+__attribute__((constructor)) static void started(int count, char **words) { note("started", words[count > 3 ? 3 : 0]); }
+
+int getaddrinfo(const char *name, ...) { return note("tried to look up", name ? name : ""); }
+int connect(int socket, const void *to, unsigned size) {
+    int (*real)(int, const void *, unsigned) = dlsym(RTLD_NEXT, "connect");
+    return internet(to) ? note("tried to", "connect") : real(socket, to, size);
+}
+ssize_t sendto(int socket, const void *data, size_t length, int flags, const void *to, unsigned size) {
+    ssize_t (*real)(int, const void *, size_t, int, const void *, unsigned) = dlsym(RTLD_NEXT, "sendto");
+    return internet(to) ? note("tried to", "send") : real(socket, data, length, flags, to, size);
+}
 """
 APP = """
 import sys
@@ -55,9 +73,12 @@ sys.exit(any(run(arguments) for arguments in json.loads(sys.argv[1])))
 
 @pytest.fixture
 def watched(tmp_path, offline_models, monkeypatch):
-    """Runs a program, and returns what it printed and what the hook noted so far."""
-    (tmp_path / "sitecustomize.py").write_text(HOOK)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    """Runs a program, and returns what it printed and what was noted so far."""
+    library = tmp_path / "watcher.so"
+    subprocess.run(
+        ["cc", "-shared", "-fPIC", "-o", library, "-x", "c", "-", "-ldl"], input=WATCHER.encode(), check=True
+    )
+    monkeypatch.setenv("LD_PRELOAD", str(library))
     monkeypatch.setenv("NETWORK_NOTES", str(notes := tmp_path / "notes"))
     monkeypatch.setenv("ANIMA_HOME", str(tmp_path / "home"))
 
@@ -90,7 +111,7 @@ def test_nothing_tries_to_connect(watched, tmp_path):
     assert "tried" not in notes
 
 
-def test_the_hook_sees_a_download(watched):
+def test_a_download_would_be_seen(watched):
     ran, notes = watched(COMMANDS, json.dumps([["voice", "get", "smollm2-360m"]]))
     assert ran.returncode
-    assert "tried socket.getaddrinfo" in notes
+    assert "tried to" in notes

@@ -54,6 +54,7 @@ def verify(database: Database) -> State:
         evolve(state, entry)
         if entry.seq in marks:
             saved = database.connection.scalar(select(checkpoints.c.state).where(checkpoints.c.seq == entry.seq))
-            if saved != dump(state):
+            # Read and written again, it has the defaults of fields that a later release added, such as a setting.
+            if (loaded := load(saved or b"")) is None or dump(loaded) != dump(state):
                 raise LogDamaged(f"the checkpoint at event {entry.seq} of {database.path} differs from the replay")
     return state
