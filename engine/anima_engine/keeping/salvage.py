@@ -10,7 +10,7 @@ from zlib import crc32
 from msgspec import DecodeError
 from sqlalchemy import Table, delete, exists, func, insert, select
 
-from anima_engine.conversation import Forgotten, Replied, ReplyRegenerated
+from anima_engine.conversation import Forgotten, Replied, ReplyEdited, ReplyRegenerated
 from anima_engine.errors import AnimaError
 from anima_engine.keeping.events import EventLost, FileMended
 from anima_engine.keeping.wreck import LARGEST_KEY, Row, Wreck
@@ -23,6 +23,7 @@ from anima_engine.log.store import EventStore
 from anima_engine.memory import tables
 from anima_engine.memory.index import IS_LINE
 from anima_engine.memory.memory import Memory
+from anima_engine.memory.rewording import reword
 
 EVENTS_AT_A_TIME = 500
 COMPARED_EVENTS = 20
@@ -70,6 +71,7 @@ def salvage(wreck: Wreck, database: Database) -> Salvaged | None:
     _fill(journal, connection.scalar(select(func.max(payloads.c.seq))) or 0)
     lost = journal.state.seq - seq - read
     with journal.transaction():
+        _take_edits(wreck, journal, seq)
         memory.erase([*_erased_since(journal, seq), *_baseless(database, known)])
         last_id = _reserve_ids(database, known, wreck.last_id(), journal.state.seq - seq)
         present = set(connection.scalars(select(payloads.c.id).where(payloads.c.id > known)))
@@ -121,6 +123,21 @@ def _take_events(wreck: Wreck, journal: Journal) -> int:
     return read
 
 
+def _take_edits(wreck: Wreck, journal: Journal, seq: int) -> None:
+    """A reply that was edited since has its old wording in the backup."""
+    for entry in journal.events.read(seq, types=[ReplyEdited]):
+        if (line := journal.payloads.get(_reply_behind(journal, entry))) and (
+            (row := next(wreck.rows(payloads, line.id - 1), None))
+            and (row["id"], row["crc"]) == (line.id, checksum(row["text"]))
+        ):
+            reword(journal.database, line, row["text"])
+
+
+def _reply_behind(journal: Journal, entry: Entry) -> int | None:
+    cause = journal.events.entry(entry.cause or 0)
+    return cause.event.reply if cause and isinstance(cause.event, Replied) else None
+
+
 def _fill(journal: Journal, until: int) -> None:
     with journal.transaction():
         while journal.next_seq <= until:
@@ -146,8 +163,8 @@ def _erased_since(journal: Journal, seq: int) -> Iterator[int]:
     for entry in journal.events.read(seq, types=[Forgotten, ReplyRegenerated]):
         if isinstance(entry.event, Forgotten):
             yield from entry.event.payloads
-        elif (replaced := journal.events.entry(entry.cause or 0)) and isinstance(replaced.event, Replied):
-            yield replaced.event.reply
+        elif replaced := _reply_behind(journal, entry):
+            yield replaced
 
 
 def _baseless(database: Database, known: int) -> list[int]:
