@@ -94,6 +94,16 @@ def test_damage_inside_a_message_is_noticed_and_marked(home, lab, said):
     assert said(home) == BEFORE + [f"{t.replace('day 3', 'day 8')} […] " if "day 3" in t else t for t in AFTER]
 
 
+def test_an_edit_of_a_reply_that_the_backup_holds_is_salvaged(home, lab):
+    with Companion(home, lab, clock=lambda: START + timedelta(hours=8)) as companion:
+        first = companion.history.payloads.after(0, 2)[1]
+        companion.edit(first.seq, "Well met.")
+    spoil(home, lambda whole: bytes(100) + whole[100:])
+    restore(home)
+    with History.open(home) as history:
+        assert history.payloads.text(first.id) == "Well met."
+
+
 def test_a_missing_file_is_not_a_birth(home, lab, said):
     (home / LOG_NAME).unlink()
     with pytest.raises(LogDamaged, match="missing"):

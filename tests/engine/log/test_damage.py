@@ -3,6 +3,7 @@ import stat
 from contextlib import closing
 
 import pytest
+from msgspec import msgpack
 
 from anima_engine.companion import Companion
 from anima_engine.errors import AnimaError
@@ -52,6 +53,15 @@ def test_verify_names_the_damage(house, monkeypatch, statement, fault):
     tamper(house, statement)
     with History.open(house.home) as reader, pytest.raises(LogDamaged, match=fault):
         reader.verify()
+
+
+def test_a_checkpoint_from_before_a_setting_was_added_is_no_damage(house):
+    database = house.companion.journal.database
+    checkpoints.save(database, house.companion.state)
+    saved = msgpack.decode(dump(house.companion.state))
+    del saved["settings"]["theme"]
+    database.connection.exec_driver_sql("UPDATE checkpoints SET state = ?", (msgpack.encode(saved),))
+    assert house.companion.history.verify()
 
 
 @pytest.mark.parametrize(
