@@ -111,9 +111,9 @@ def _role(own: str, brief: Brief) -> str | None:
 
 
 def _staleness(sentence: str, own: str, brief: Brief, said: Sequence[str]) -> str | None:
-    if copying.is_among(
-        own, [brief.message, *brief.facts, *(line.text for line in brief.memories if line.speaker == "user")]
-    ):
+    recalled = [*brief.facts, *(line.text for line in brief.memories if line.speaker == "user")]
+    told_back = brief.plan.intent is Intent.REMEMBER and re.match(r"Your? (?!.*\b(?:I|[Mm]y)\b)", own)
+    if copying.is_among(own, [brief.message, *([] if told_back else recalled)]):
         return "echo"
     if brief.plan.intent not in _MAY_MIRROR and not care.is_question(own) and copying.is_part_of(own, brief.message):
         return "echo"
