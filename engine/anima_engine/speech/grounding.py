@@ -25,7 +25,7 @@ _COMMENT = content("""
     stay keep kept hear heard name call favourite favorite new big important mean meant matter plan look forward turn
     sorry interesting exciting fun special lately while moment part whole enough thinking
 """)
-_NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )(?!I\b|AI\b)[A-Z][a-z]+|\b\w*\d\w*")
+_NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )(?!I\b|AI\b)[A-Z][^\W\d_]+|\b\w*\d\w*")
 
 
 def as_asked(brief: Brief) -> Brief:
