@@ -5,7 +5,7 @@ RUN := .venv/bin/python -m
 ANIMA := $(RUN) anima_desktop
 BENCHMARKS ?= $(wildcard benchmarks/*.py)
 
-.PHONY: run test lint accept bench app-environment dev-environment
+.PHONY: run test lint accept bench frozen deb tarball dmg accept-deb app-environment dev-environment
 
 # The tray app or, with no display, the terminal chat. `make run VOICE=smollm2-135m` downloads and chooses a voice first.
 run: app-environment
@@ -34,6 +34,23 @@ bench: dev-environment
 	@status=0; for script in $(BENCHMARKS); do \
 		echo "== $$script"; .venv/bin/python "$$script" || status=1; \
 	done; exit $$status
+
+# The installers, in dist/. See docs/install.md.
+frozen:
+	"$(PYTHON)" packaging/build.py
+
+deb: frozen
+	installers/linux/build.sh deb
+
+tarball: frozen
+	installers/linux/build.sh tar
+
+dmg: frozen
+	installers/macos/build.sh
+
+# As root: builds the .deb, installs it, uses it as an ordinary user, and removes it.
+accept-deb: dev-environment
+	$(RUN) pytest -m accept tests/installers
 
 app-environment:
 	@"$(PYTHON)" packaging/environment.py

@@ -12,7 +12,7 @@ import click
 from anima_desktop.cli import terminal
 from anima_desktop.cli.reading import open_history
 from anima_desktop.cli.settings import stored_settings
-from anima_desktop.system import libraries
+from anima_desktop.system import libraries, processor
 from anima_engine.errors import AnimaError
 
 COMPILED = ("numba", "faiss", "onnxruntime", "tokenizers", "llama_cpp", "PySide6.QtCore")
@@ -45,11 +45,16 @@ def doctor() -> None:
 
 
 def _libraries() -> str:
+    obstacle = processor.obstacle()
     for module in COMPILED:
+        if obstacle and module == "llama_cpp":
+            continue
         try:
             import_module(module)
         except (ImportError, OSError, RuntimeError) as error:
             raise AnimaError(f"{module} does not load ({error}): reinstall Anima") from error
+    if obstacle:
+        raise Lacking(obstacle)
     return f"Python {sys.version.split()[0]} and the compiled libraries load"
 
 
@@ -116,6 +121,8 @@ def _voice() -> str:
         raise Lacking("which one is chosen is in the log, which cannot be read") from error
     if name == "plain" or name.startswith("remote:"):
         return f"{name}, which needs no model on this machine"
+    if obstacle := processor.obstacle():
+        raise Lacking(obstacle)
     if is_absent(name):
         raise Lacking(f"{name} is not downloaded, so the plain voice speaks: run `anima voice get {name}`")
     brief = Brief(plan=Plan(Intent.GREET), now=datetime.now().astimezone(), message="Hello.")
@@ -126,6 +133,14 @@ def _voice() -> str:
         again = f"`anima voice remove {name}`, then `anima voice get {name}`"
         raise AnimaError(f"{error} Run {again if hub.find(name) else '`anima voice use` with another'}.") from error
     return f"{name} speaks"
+
+
+def _training() -> str:
+    from anima_models.training.libraries import download_mb, installed
+
+    if installed():
+        return "its libraries are installed"
+    return f"`anima train` will offer to install its libraries ({download_mb():,} MB)"
 
 
 def _home() -> str:
@@ -157,6 +172,7 @@ CHECKS: dict[str, Callable[[], str]] = {
     "appraisal": _appraisal,
     "embedding": _embedding,
     "voice": _voice,
+    "training": _training,
     "home": _home,
     "log": _log,
 }

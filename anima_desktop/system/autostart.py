@@ -32,6 +32,8 @@ def is_enabled() -> bool:
 
 def set_enabled(enabled: bool, home: Path) -> None:
     """Have the companion in `home` start at login, or nothing start. Raises AnimaError."""
+    if enabled and "/AppTranslocation/" in sys.executable:  # where macOS runs an app that was never installed
+        raise AnimaError("move Anima into Applications first: the place that it runs from now is temporary")
     try:
         if sys.platform == "win32":
             import winreg
@@ -51,11 +53,10 @@ def set_enabled(enabled: bool, home: Path) -> None:
 
 
 def command(home: Path) -> list[str]:
-    program = [sys.executable]
-    if not getattr(sys, "frozen", False):
-        windowless = Path(sys.executable).with_name("pythonw.exe")
-        program = [str(windowless) if windowless.exists() else sys.executable, "-P", "-m", "anima_desktop"]
-    return [*program, "--home", str(home), "--hidden"]
+    frozen = getattr(sys, "frozen", False)
+    windowless = Path(sys.executable).with_name(f"{NAME}.exe" if frozen else "pythonw.exe")
+    program = str(windowless) if windowless.exists() else sys.executable
+    return [program, *([] if frozen else ["-P", "-m", "anima_desktop"]), "--home", str(home), "--hidden"]
 
 
 def launch_agent(arguments: list[str]) -> bytes:
@@ -63,10 +64,15 @@ def launch_agent(arguments: list[str]) -> bytes:
 
 
 def desktop_entry(arguments: list[str]) -> bytes:
-    """The Desktop Entry Specification escapes twice: inside an argument's quotes, and then the value as a whole."""
+    """The Desktop Entry Specification escapes twice: inside an argument's quotes, and then the value as a whole.
+
+    TryExec has the desktop pass over the entry once Anima is uninstalled.
+    """
     quoted = " ".join('"' + re.sub(r'["`$\\]', r"\\\g<0>", argument) + '"' for argument in arguments)
-    value = quoted.replace("\\", "\\\\").replace("\n", "\\n").replace("%", "%%")
-    entry = f"[Desktop Entry]\nType=Application\nName=Anima\nExec={value}\nTerminal=false\n"
+    values = {"TryExec": arguments[0], "Exec": quoted.replace("%", "%%")}
+    entry = f"[Desktop Entry]\nType=Application\nName=Anima\nIcon={NAME}\nTerminal=false\n" + "".join(
+        f"{key}={value}".replace("\\", "\\\\").replace("\n", "\\n") + "\n" for key, value in values.items()
+    )
     return entry.encode(errors="surrogateescape")
 
 
