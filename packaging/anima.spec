@@ -22,7 +22,7 @@ UNUSED_FILES = re.compile(
     r"""Qt6?(EglFS|EglFs|Network|Pdf|Qml|Quick|VirtualKeyboard) | PySide6/(Qt/)?translations/
     | plugins/(egldeviceintegrations|generic|networkinformation|tls)/
     | q(eglfs|linuxfb|minimal|pdf|tvirtualkeyboard|vkkhrdisplay|vnc)[^/]*$
-    | libonnxruntime\.(so|\d) | numba/np/ufunc/tbbpool | direct_url\.json$""",
+    | libllama\.so\.\d | libonnxruntime\.(so|\d) | numba/np/ufunc/tbbpool | direct_url\.json$""",
     re.VERBOSE,
 )
 # Linux's own libraries stay out, since a copy would clash with a newer desktop's drivers and themes. These are the

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Packs the frozen app into dist/: `build.sh deb`, or `build.sh tar` for the per-user installer.
-# It needs dpkg-dev. ANIMA_COMPRESSION=fast packs in seconds instead of minutes, and half as large again.
+# It needs dpkg-dev. ANIMA_COMPRESSION=fast packs in seconds instead of minutes, into a larger file.
 set -euo pipefail
 umask 022
 here=$(cd "$(dirname "$0")" && pwd)
@@ -24,20 +24,22 @@ lay_out() {
     install -Dm644 -t "$2/applications" "$here/anima-desktop.desktop"
 }
 
-# The packages of the system libraries that the app links. Qt does without its GTK theme where there is no GTK.
+# The packages of the system libraries that the app in $1 links and does not carry.
+# Qt does without its GTK theme where there is no GTK.
 depends() (
-    mkdir -p "$stage/scan/debian" && cd "$stage/scan" && touch debian/control
-    mapfile -t linked < <(find "$app" -type f \( -name '*.so' -o -name '*.so.*' -o -name anima \) ! -name libqgtk3.so)
-    mapfile -t private < <(printf '%s\n' "${linked[@]}" | sed 's|/[^/]*$||; s|^|-l|' | sort -u)
-    dpkg-shlibdeps -O --warnings=0 --ignore-missing-info "${private[@]}" "${linked[@]}" | sed 's/^shlibs:Depends=//'
+    mkdir "$stage/debian" && cd "$stage" && touch debian/control
+    mapfile -t linked < <(find "$1" -type f \( -name '*.so' -o -name '*.so.*' -o -name anima \) ! -name libqgtk3.so)
+    mapfile -t carried < <(find "$1/licences" -mindepth 2 -maxdepth 2 -name copyright | sed 's|/copyright$||; s|.*/|-x|')
+    dpkg-shlibdeps -O --warnings=0 --ignore-missing-info -l"$1/_internal" "${carried[@]}" "${linked[@]}" |
+        sed 's/^shlibs:Depends=//'
 )
 
 deb() {
     local tree=$stage/deb metainfo=org.anima_desktop.Anima.metainfo.xml architecture needs packing=(-Zxz)
     architecture=$(dpkg --print-architecture)
-    needs=$(depends)
     lay_out "$tree/opt/anima-desktop" "$tree/usr/share"
     mkdir -p "$tree"/{DEBIAN,usr/bin,usr/share/metainfo,usr/share/doc/anima-desktop}
+    needs=$(depends "$tree/opt/anima-desktop")
     ln -s /opt/anima-desktop/anima "$tree/usr/bin/anima"
     sed "s/@VERSION@/$version/; s/@DATE@/$(date -u +%F)/" "$here/$metainfo" >"$tree/usr/share/metainfo/$metainfo"
     cat "$root/LICENSE" "$root/THIRD_PARTY_NOTICES.md" >"$tree/usr/share/doc/anima-desktop/copyright"

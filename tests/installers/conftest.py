@@ -8,9 +8,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -28,24 +26,21 @@ exec setpriv --reuid={NOBODY} --regid={NOBODY} --clear-groups "$@"
 
 
 class User:
-    """It is early evening for them, whenever the test runs."""
-
     def __init__(self, home):
         self.home = home
-        self.zone = ZoneInfo(f"Etc/GMT{(datetime.now(UTC).hour - 18 + 12) % 24 - 12:+}")
         self.env = {name: value for name, value in os.environ.items() if NETWORK.match(name)}
-        self.env |= {"HOME": str(home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "TZ": self.zone.key}
+        self.env |= {"HOME": str(home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
         self.env["ANIMA_VOICE_THREADS"] = "1"  # llama.cpp's threads spin while they wait for a busy machine
         pythons = {sys.prefix, sys.base_prefix, *Path("/usr/lib").glob("python3*")} - {"/usr"}
         self._wrapper = ["unshare", "--mount", "sh", "-c", HIDE, "sh", ROOT, BUILD, *pythons, "--"]
 
-    def attempt(self, *command):
+    def attempt(self, *command, typed=""):
         return subprocess.run(
-            [*self._wrapper, *command], env=self.env, cwd=self.home, input="", capture_output=True, text=True
+            [*self._wrapper, *command], env=self.env, cwd=self.home, input=typed, capture_output=True, text=True
         )
 
-    def run(self, *command):
-        done = self.attempt(*command)
+    def run(self, *command, typed=""):
+        done = self.attempt(*command, typed=typed)
         assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
         return done.stdout.strip()
 

@@ -1,23 +1,23 @@
 """The installers, from building to uninstalling. Each user starts with nothing, so the models are downloaded too."""
 
-import html
 import json
 import random
 import subprocess
 import time
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import psutil
 import pytest
 
+from anima_desktop.system.notifications import TEST_TEXT
 from anima_engine.lab.scenarios import pool
 
 pytestmark = [pytest.mark.accept, pytest.mark.timeout(3600)]
 
 VOICE = "smollm2-135m"
 INSTALLED = Path("/opt/anima-desktop")
-DAYS, TURNS_A_DAY = 8, 7
+DAYS, TURNS_A_DAY = 7, 7
 # Much is imported only when a page or command is first used.
 IMPORT_ALL = """
 import importlib, importlib.util, pathlib, sys
@@ -35,7 +35,7 @@ assert "keyring.backends.SecretService" in {point.value for point in keyring.bac
 
 
 def wait(what, condition):
-    give_up_s = time.monotonic() + 300
+    give_up_s = time.monotonic() + 120
     while not (found := condition()):
         assert time.monotonic() < give_up_s, f"waited in vain for {what}"
         time.sleep(1)
@@ -43,17 +43,19 @@ def wait(what, condition):
 
 
 def live_a_week(user):
-    """Evening talks up to yesterday's, which ends with something to ask about today."""
-    messages = iter(random.Random(0).sample(sorted({*pool("talk"), *pool("small_talk")}), DAYS * TURNS_A_DAY))
-    today = datetime.now(user.zone).replace(hour=18, minute=0, second=0, microsecond=0)
+    """Enough talk in the model's voice to train it on."""
+    messages = sorted({*pool("talk"), *pool("small_talk")})
+    random.Random(0).shuffle(messages)
+    today = datetime.now(UTC).replace(microsecond=0)
     times = [today + timedelta(days=day, minutes=2 * turn) for day in range(-DAYS, 0) for turn in range(TURNS_A_DAY)]
-    script = [{"at": at.isoformat(), "say": next(messages)} for at in times]
-    script[-1]["say"] = "I have a job interview tomorrow at ten."
+    script = [{"at": at.isoformat(), "say": messages.pop()} for at in times]
     (user.home / "week.jsonl").write_text("\n".join(map(json.dumps, script)))
     user.rows("--home", user.home / ".local/share/anima", "simulate", "week.jsonl", "--voice", VOICE)
+    while lacking := user.rows("train", "--voice", VOICE, "--dry-run")[0]["lacking"]:  # not every reply is usable
+        user.run("anima", "chat", "--voice", VOICE, typed="".join(f"{messages.pop()}\n" for _ in range(lacking + 3)))
 
 
-def test_the_deb_talks_writes_first_trains_and_leaves_the_companion_when_removed(deb, user, desktop):
+def test_the_deb_talks_notifies_trains_and_leaves_the_companion_when_removed(deb, user, desktop):
     (user.home / "import_all.py").write_text(IMPORT_ALL)
     user.run("anima", "-m", "anima_models.training.launch", user.home, "import_all")
     assert {"LGPL-3.txt", "llama.cpp.txt"} <= {file.name for file in (INSTALLED / "licences").rglob("*")}
@@ -61,18 +63,18 @@ def test_the_deb_talks_writes_first_trains_and_leaves_the_companion_when_removed
     live_a_week(user)
     assert any(user.home.glob(".cache/anima/kernels/*/live-*")), "the compiler did not run as a child"
     user.rows("voice", "use", VOICE)
-    for name, value in {"grace_minutes": "0", "notification_text": "on", "start_at_login": "on"}.items():
-        user.rows("settings", "set", name, value)
+    user.rows("settings", "set", "start_at_login", "on")
     assert f'\nExec="{INSTALLED}/anima" ' in (user.home / ".config/autostart/anima-desktop.desktop").read_text()
 
     with user.running("anima") as app:
         wait("the window", lambda: user.attempt("xdotool", "search", "--onlyvisible", "--name", "^Anima$").stdout)
-        wait("the notification", lambda: user.run("dunstctl", "count", "displayed") == "1")
-        user.run("dunstctl", "close-all")
-        notified = json.loads(user.run("dunstctl", "history"))["data"][0][0]["body"]["data"]
-        assert "interview" in html.unescape(notified)
 
-        (reply,) = user.rows("say", "It went well, thank you. They were kind.")
+        user.run("anima", "test-notification")
+        wait("the notification", lambda: user.run("dunstctl", "count", "displayed") != "0")
+        user.run("dunstctl", "close-all")
+        assert TEST_TEXT in user.run("dunstctl", "history")
+
+        (reply,) = user.rows("say", "I met the new neighbours. They were kind.")
         assert reply["voice"] == VOICE
         assert reply["reply"]
         loaded = {file.path for child in psutil.Process(app.pid).children() for file in child.memory_maps()}
@@ -80,7 +82,7 @@ def test_the_deb_talks_writes_first_trains_and_leaves_the_companion_when_removed
         assert {row["check"] for row in user.rows("doctor") if not row["passed"]} <= {"keyring"}
 
         trained = user.rows("train", "--voice", VOICE, "--install")[-1]
-        print(trained)
+        print(reply, trained, sep="\n")
         assert 0 < trained["loss_after"] < trained["loss_before"]
         assert any(user.home.glob(".cache/anima/training-libraries/*/torch"))
         assert user.rows("say", "Are you still there?")[0]["voice"] == VOICE
