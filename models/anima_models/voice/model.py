@@ -137,7 +137,7 @@ class Model(Vocabulary):
 
     def _adapt(self, wanted: bool) -> None:
         if self._adapter and wanted != self._adapting:
-            adapters = (llama_cpp.llama_adapter_lora_p_ctypes * 1)(self._adapter)
+            adapters = (llama_cpp.llama_adapter_lora_p_ctypes * 1)(self._adapter)  # type: ignore[misc]
             llama_cpp.llama_set_adapters_lora(self.context, adapters, int(wanted), (ctypes.c_float * 1)(1.0))
             self._adapting = wanted
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -22,7 +23,7 @@ class Lessons:
         self._network, self._examples = network, examples
         self._prompts = share_prompts(examples)
         self._reply_starts = [0, *accumulate(len(example.reply) for example in examples)]
-        config = network.config
+        config: Any = network.config
         key_shape = (len(network.upper), 2, config.num_key_value_heads, config.head_dim)
         self._keys = Shelf(folder / "keys", key_shape, np.float16)
         self._states = Shelf(folder / "states", (config.hidden_size,), np.float32)
@@ -52,7 +53,8 @@ class Lessons:
         """
         network, paths = self._network, self._prompts.paths
         column = {row: at for at, row in enumerate(carried)}
-        tokens, positions = [], []
+        tokens: list[int] = []
+        positions: list[int] = []
         for place in chunk:
             for position, row in enumerate(paths[place]):
                 if row not in column:
@@ -97,8 +99,8 @@ class Lessons:
 
         def attend(layer: int, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
             results = []
-            pairs = torch.cat([key, value]).split(sizes, 2)
-            for prompt, asking, own in zip(prompts, query.split(sizes, 2), pairs, strict=True):
+            pairs = torch.split(torch.cat([key, value]), sizes, 2)
+            for prompt, asking, own in zip(prompts, torch.split(query, sizes, 2), pairs, strict=True):
                 pair = torch.cat([prompt[:, layer - network.upper.start].permute(1, 2, 0, 3).float(), own], 2)
                 sees = torch.ones(own.shape[2], pair.shape[2], dtype=torch.bool, device=network.device)
                 results.append(_attention(asking, pair, sees.tril(len(prompt))))
