@@ -1,6 +1,6 @@
 """Whether training gives a voice its user's manner, and whether training on its own words narrows it.
 
-    python benchmarks/training_manners.py manners|generations [--voice V] [--prompts N] [--turns N]
+    python benchmarks/training_manners.py [--only manners|generations] [--voice V] [--prompts N] [--turns N]
 
 Both go through a real companion's log and the real run. Every reply is printed as it passed the guard, to be read.
 """
@@ -143,17 +143,20 @@ def generations(voice: LocalVoice, turns: int, prompts: int) -> None:
         print(f"{generation:10} {whole:17} {lost[0]:6.0%} {even:20} {lost[1]:6.0%} {fidelity(texts):11.2f}")
 
 
+PARTS = {"manners": manners, "generations": generations}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure what training does to the voice's manner and variety.")
-    parser.add_argument("parts", nargs="+", choices=["manners", "generations"])
+    parser.add_argument("--only", choices=list(PARTS))
     parser.add_argument("--voice", default="smollm2-360m")
     parser.add_argument("--turns", type=int, default=len(DATA["turns"]), help="in each life or generation")
     parser.add_argument("--prompts", type=int, default=len(DATA["new_prompts"]))
     arguments = parser.parse_args()
     hub.fetch(arguments.voice)
     with closing(LocalVoice(arguments.voice)) as voice:
-        for part in arguments.parts:
-            (manners if part == "manners" else generations)(voice, arguments.turns, arguments.prompts)
+        for part in [arguments.only] if arguments.only else PARTS:
+            PARTS[part](voice, arguments.turns, arguments.prompts)
 
 
 if __name__ == "__main__":

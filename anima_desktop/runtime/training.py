@@ -34,8 +34,9 @@ def follow_adapters(history: History, since: int | None, voices: Voices, tell: n
     if since is not None and not any(history.events.read(since, types=ledger.EVENTS)):
         return
     known = ledger.read(history.events)
-    in_use = {voice: adapter for voice in known.in_use if (adapter := known.current(voice))}
-    voices.adapt({voice: files.adapter_file(history.database.home, each.run) for voice, each in in_use.items()})
+    in_use = filter(None, map(known.current, known.in_use))
+    paths = {each.run.begun.voice: files.adapter_file(history.database.home, each.run) for each in in_use}
+    voices.adapt({voice: path for voice, path in paths.items() if path.exists()})
     if since is not None and (text := news(history, since)):
         tell(notices.VoiceTrained(text))
 

@@ -292,8 +292,7 @@ class Companion:
         if doomed:
             self.arrive()
             with backups.forgetting(self.journal.database, doomed, self._clock()):
-                tainted = learning.erase_learned(self.journal, doomed)
-                with self.journal.transaction():
+                with learning.forgetting(self.journal, doomed) as tainted, self.journal.transaction():
                     entries = self._life.run(decide.Forget(doomed))
                     forgotten = next(entry.seq for entry in entries if isinstance(entry.event, Forgotten))
                     learning.retire_learned(self.journal, tainted, forgotten)

@@ -7,7 +7,8 @@ the two, `reconcile` finds the file gone, and no forgotten word is left.
 from __future__ import annotations
 
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -137,19 +138,24 @@ def roll_back(companion: Companion, *, voice: str) -> int:
     return switch(companion, voice=voice, number=known.before(current))
 
 
-def erase_learned(journal: Journal, doomed: Collection[int]) -> list[Run]:
-    """Ahead of forgetting: delete the files of every run that may hold the words, and return those runs."""
+@contextmanager
+def forgetting(journal: Journal, doomed: Collection[int]) -> Iterator[list[Run]]:
+    """Around an erasure. It first deletes the files of every run that may hold the words, and gives those runs."""
     known, home = ledger.read(journal.events), journal.database.home
     runs = [*(adapter.run for adapter in known.kept()), *filter(None, [known.unfinished])]
     tainted = [run for run in runs if not _still_said(journal, run, doomed)]
-    with disk.explained(f"delete the trained voices in {home}"):
-        files.clear_adapters(home, [adapter for adapter in known.kept() if adapter.run not in tainted])
-    files.clear_work(home, None if known.unfinished in tainted else known.unfinished)
-    return tainted
+    try:
+        with disk.explained(f"delete the trained voices in {home}"):
+            files.clear_adapters(home, [adapter for adapter in known.kept() if adapter.run not in tainted])
+        files.clear_work(home, None if known.unfinished in tainted else known.unfinished)
+        yield tainted
+    except AnimaError:
+        reconcile(journal)
+        raise
 
 
 def retire_learned(journal: Journal, tainted: Collection[Run], forgotten: int) -> None:
-    """In the transaction of the event `forgotten`, with what `erase_learned` returned."""
+    """In the transaction of the event `forgotten`, with what `forgetting` gave."""
     known = ledger.read(journal.events)
     if known.unfinished in tainted:
         journal.append(TrainingStopped("forgetting"), cause=forgotten)
@@ -161,7 +167,8 @@ def reconcile(journal: Journal) -> None:
     known, home = ledger.read(journal.events), journal.database.home
     files.clear_work(home, known.unfinished)
     gone = [each for each in known.kept() if each.usable and not files.adapter_file(home, each.run).exists()]
-    _delete(journal, known, gone, "missing")
+    with suppress(AnimaError):  # a full disk is no reason not to open, and the next start tries again
+        _delete(journal, known, gone, "missing")
 
 
 def _still_said(journal: Journal, run: Run, doomed: Collection[int]) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 import psutil
 from msgspec import Struct
+from msgspec.structs import replace
 
 from anima_engine.conversation import ReplyEdited, ReplyRated
 from anima_engine.history import History
@@ -24,9 +25,10 @@ from anima_models.voice.prompt import Prompter
 
 MOST_HELD_OUT = 16
 """More would add to the gate's time and little to its judgement."""
-FEWEST_SHOWINGS = 160
-"""A small set is gone through more often, up to MOST_EPOCHS times."""
-MOST_EPOCHS = 4
+RECIPE = Recipe(learning_rate=1.5e-3, batch=4)
+"""A few dozen examples need many and bold steps before their manner shows in a reply."""
+SMALL_SET = 50
+"""It is gone through once more."""
 BYTES_PER_TOKEN = 4
 GATE_S_PER_GB = 240
 """Of the voice's file, on two cores."""
@@ -75,7 +77,7 @@ def prospect(history: History, voice: str) -> Prospect:
         new = sum(lesson.seq > last_run for lesson in stock.lessons)
         found = Prospect(voice=voice, stock=stock, chosen_at=history.events.last_seq(), new=new)
         if obstacle := _unready(voice, stock):
-            return msgspec.structs.replace(found, obstacle=obstacle)
+            return replace(found, obstacle=obstacle)
         current = known.current(voice)
         taught, held_out = dividing.divide(history, stock.lessons, set(current.run.begun.taught if current else ()))
         held_out = held_out[:MOST_HELD_OUT]
@@ -83,7 +85,7 @@ def prospect(history: History, voice: str) -> Prospect:
     course = interrupted or _course(taught, held_out, last_run)
     cost = job.estimate(voice, [_roughly(example) for example in (*course.train, *course.held_out)], course.recipe)
     entry = hub.find(voice)
-    return msgspec.structs.replace(
+    return replace(
         found,
         obstacle=_too_big(cost, history.database.home),
         taught=tuple(taught),
@@ -113,8 +115,8 @@ def _course(taught: list[Lesson], held_out: list[Lesson], seed: int) -> Course:
         return [Example(lesson.brief, lesson.reply.text) for lesson in some]
 
     train = examples(taught + dividing.repeats(taught)) + mixing.starter_examples(examples(taught), seed)
-    epochs = max(Recipe().epochs, min(MOST_EPOCHS, math.ceil(FEWEST_SHOWINGS / len(train))))
-    return Course(train, examples(held_out), Recipe(epochs=epochs))
+    epochs = RECIPE.epochs + (len(train) < SMALL_SET)
+    return Course(train, examples(held_out), replace(RECIPE, epochs=epochs))
 
 
 def _left_by(history: History, run: Run, voice: str) -> Course | None:
@@ -130,7 +132,7 @@ def _left_by(history: History, run: Run, voice: str) -> Course | None:
 
 def _roughly(example: Example) -> Tokens:
     """As many as it has real tokens, about, and with the same shared beginnings."""
-    brief = msgspec.structs.replace(example.brief, history=example.brief.history[-MOST_LINES:])
+    brief = replace(example.brief, history=example.brief.history[-MOST_LINES:])
     messages = Prompter(lambda text: len(text) // BYTES_PER_TOKEN, adapted=True).messages(brief)
     prompt = "".join(f"<start>{message.role:<12}{message.text}<end>" for message in messages)
     return Tokens(list(prompt.encode()[::BYTES_PER_TOKEN]), [*example.reply.encode()[::BYTES_PER_TOKEN], 0, 0])
