@@ -4,6 +4,7 @@ python benchmarks/engine.py [--memories 10000]
 """
 
 import argparse
+import gc
 import json
 import os
 import sqlite3
@@ -21,6 +22,7 @@ from random import Random
 
 import psutil
 
+from anima_desktop.system import heap
 from anima_engine.companion import Companion
 from anima_engine.decide import Experience
 from anima_engine.history import History
@@ -28,6 +30,7 @@ from anima_engine.lab.scenarios import FIRST_DAY, ordinary, pool
 from anima_engine.lab.simulator import Simulation
 from anima_engine.life import Life
 from anima_engine.log.database import LOG_NAME
+from anima_engine.log.payloads import LIVED
 from anima_engine.memory.intake import Intake
 from anima_engine.state import State, evolve_all
 from anima_models.appraisal import LearnedAppraiser
@@ -77,7 +80,8 @@ def durable_commit(folder: Path) -> None:
     row("floor: one bare durable commit", taken, "ms wall", "")
 
 
-def turns(folder: Path, memories: int) -> None:
+def turns(folder: Path, memories: int, kind: str) -> None:
+    """An imported line is appraised for a crisis when it first comes to mind, which a lived one never needs."""
     chance, chat = Random(0), folder / "chat.jsonl"
     words = sorted({word for message in MESSAGES for word in message.split()})
     lines = [
@@ -90,9 +94,15 @@ def turns(folder: Path, memories: int) -> None:
         for n in range(memories)
     ]
     chat.write_text("\n".join(map(json.dumps, [{"user_name": "Sam", "character_name": "Anima"}, *lines])))
-    with Simulation(folder / "talker", FIRST_DAY, APPRAISER, EMBEDDER) as simulation:
+    with Simulation(folder / kind, FIRST_DAY, APPRAISER, EMBEDDER) as simulation:
         companion, texts = simulation.companion, cycle(chance.sample(MESSAGES, 300))
-        companion.memory.import_chats(companion.journal, chat)
+        journal = companion.journal
+        with journal.transaction():
+            if kind == "imported":
+                companion.memory.import_chats(journal, chat)
+            for line in lines if kind == "lived" else ():
+                speaker, at = "user" if line["is_user"] else "companion", datetime.fromisoformat(line["send_date"])
+                journal.payloads.add(speaker, line["mes"], seq=journal.state.seq, at=at, chat=LIVED)
         while companion.memory.catch_up(512):
             pass
 
@@ -101,7 +111,9 @@ def turns(folder: Path, memories: int) -> None:
             companion.say(next(texts))
 
         turn()
-        row(f"whole turn with the plain voice, {memories:,} memories", median_ms(turn, 200), "ms CPU", "17", "35")
+        row(
+            f"whole turn with the plain voice, {memories:,} {kind} memories", median_ms(turn, 200), "ms CPU", "17", "35"
+        )
         row("", median_ms(turn, 100, time.perf_counter), "ms wall", "", "316")
         life, appraisals = Life(companion.journal, 0), cycle([APPRAISER.appraise(text) for text in MESSAGES[:100]])
         taken = median_ms(
@@ -128,6 +140,8 @@ def idle_year(folder: Path) -> None:
 
 def reading(folder: Path) -> None:
     script, home, chance = ordinary(0, 365), folder / "year", Random(0)
+    gc.collect()
+    heap.trim()  # or what the earlier measures freed would hide a leak
     with Simulation(home, script[0].at, APPRAISER, EMBEDDER) as simulation:
         resident_mb = [psutil.Process().memory_info().rss / 1e6 for _ in simulation.run(script)]
     said = len(resident_mb)
@@ -160,7 +174,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         launch(Path(scratch))
         durable_commit(Path(scratch))
-        turns(Path(scratch), arguments.memories)
+        for kind in ("lived", "imported"):
+            turns(Path(scratch), arguments.memories, kind)
         idle_year(Path(scratch))
         reading(Path(scratch))
 
