@@ -164,9 +164,9 @@ def launch(home: Path) -> None:
 
 def first_launch(scratch: Path) -> None:
     cache = {"XDG_CACHE_HOME": str(scratch / "cache"), "ANIMA_MODELS": str(hub.models_folder())}
-    with launched(scratch / "newborn", "unused", **cache) as (_, seen):
+    with launched(scratch / "newborn", "unused", **cache) as (app, seen):
         row("The very first launch, which compiles, until ready", seen["ready"][0], "s", "25 s")
-        row("  processor time", seen["ready"][1], "s")
+        row("  processor time, with the compiler's process", sum(app.cpu_times()[:4]), "s")
         row("  longest stall", 1000 * seen["ready"][2], "ms")
 
 
