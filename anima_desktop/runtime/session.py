@@ -190,7 +190,7 @@ class Session:
         profile = before.profile if before and not appended else companion.profile()
         self._shown = now = notices.StatusChanged(companion.status(), state.settings, profile, state.unread)
         if before is None or appended:
-            follow_adapters(companion.history, before and before.status.seq, self.voices, self.tell)
+            follow_adapters(companion.history, before.status.seq if before else None, self.voices, self.tell)
         if before and appended and any(companion.history.events.read(before.status.seq, state.seq, [Forgotten])):
             self._talk.stop_current()
             self.voices.forget()
