@@ -15,7 +15,8 @@ from anima_desktop.cli.settings import stored_settings
 from anima_desktop.system import libraries, processor
 from anima_engine.errors import AnimaError
 
-COMPILED = ("numba", "faiss", "onnxruntime", "tokenizers", "llama_cpp", "PySide6.QtCore")
+# anima_models comes first, as it switches off onnxruntime's telemetry.
+COMPILED = ("anima_models", "numba", "faiss", "onnxruntime", "tokenizers", "llama_cpp", "PySide6.QtCore")
 
 
 class Lacking(AnimaError):

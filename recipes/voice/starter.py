@@ -37,7 +37,7 @@ def main() -> None:
     parser.add_argument("voice")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--epochs", type=int, default=2)
-    parser.add_argument("--learning-rate", type=float, default=1.5e-3)
+    parser.add_argument("--learning-rate", type=float, default=1e-3)
     parser.add_argument("--threads", type=int, default=0)
     parser.add_argument("--output", type=Path)
     given = parser.parse_args()

@@ -31,6 +31,8 @@ FROM_MEMORY = {Intent.RESPOND, Intent.ANSWER, Intent.ASK, Intent.CELEBRATE, Inte
 """These may draw on a memory in passing."""
 TONE_ONLY = {Intent.RESPOND, Intent.ANSWER, Intent.ASK}
 """These get a tone and no named feeling, which a small model would take for the user's."""
+LEARNT_OPENINGS = {Intent.COMFORT, Intent.APPRECIATE, Intent.REPAIR, Intent.REMEMBER, Intent.REACH_OUT}
+"""A voice with an adapter begins these in its own words, until the guard has rejected a try."""
 EVERYDAY = {Intent.RESPOND, Intent.ANSWER, Intent.ASK, Intent.GREET, Intent.FAREWELL, Intent.SHARE, Intent.REACH_OUT}
 
 
@@ -46,9 +48,11 @@ def cue(brief: Brief, clip: Clip) -> str:
     return f"({' '.join(filter(None, parts))})"
 
 
-def opening(brief: Brief, clip: Clip, attempt: int) -> str:
+def opening(brief: Brief, clip: Clip, attempt: int, adapted: bool = False) -> str:
     """The words that the reply starts with, or nothing. Each attempt takes the next, and recent ones come last."""
     plan, words = brief.plan, _words()
+    if adapted and not attempt and plan.intent in LEARNT_OPENINGS:
+        return ""
     if plan.intent is Intent.SHARE:
         choices = words["self_openings"][_expression(plan)]
     elif plan.intent is Intent.REMEMBER:

@@ -57,7 +57,7 @@ def _phrases(may_ask: bool) -> re.Pattern[str]:
 class Habits:
     """Follows one draft, from `start` on."""
 
-    def __init__(self, brief: Brief, start: str, tokenise: Callable[[str], list[int]]) -> None:
+    def __init__(self, brief: Brief, start: str, tokenise: Callable[[str], list[int]], adapted: bool = False) -> None:
         plan = brief.plan
         self._text, self._tokens = start, tokenise(start)
         self._phrases = _phrases(plan.may_ask)
@@ -74,7 +74,7 @@ class Habits:
         message, history = brief.message[:READ_CHARACTERS], [line.text[:READ_CHARACTERS] for line in brief.history]
         talk = " ".join([message, brief.topic, quoted, *history]).lower()
         self._message = message.lower()
-        self._giveaways = {word for word in giveaways() if not re.search(rf"\b{word}", talk)}
+        self._giveaways = {word for word in ([] if adapted else giveaways()) if not re.search(rf"\b{word}", talk)}
 
         own = [line.text for line in brief.history if line.speaker == "companion"][-OWN_LINES:]
         self._openings = [tokenise(text[:40])[:2] for text in [*own, *brief.earlier_outreach[-OWN_LINES:]]]

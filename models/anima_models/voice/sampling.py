@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from anima_engine.ports import VoiceError
-from anima_engine.speech.plan import Brief
 from anima_models.voice.habits import Habits
 
 if TYPE_CHECKING:
@@ -29,11 +28,11 @@ def temperature(attempt: int) -> float:
 class Sampler:
     """Chooses the tokens of one draft."""
 
-    def __init__(self, model: "Model", brief: Brief, start: str, attempt: int) -> None:
+    def __init__(self, model: "Model", habits: Habits, seed: int, attempt: int) -> None:
         self._model = model
-        self._habits = Habits(brief, start, model.tokenise)
+        self._habits = habits
         self._temperature = temperature(attempt)
-        self._random = np.random.default_rng([brief.seed % 2**64, attempt, len(start)])
+        self._random = np.random.default_rng([seed % 2**64, attempt])
 
     def choose(self, logits: NDArray[np.float32]) -> int | None:
         """The next token, or None where the reply ends."""

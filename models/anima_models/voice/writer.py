@@ -11,6 +11,7 @@ from anima_models.hub.voices import preamble_file, starter_adapter
 from anima_models.training.sharing import Tokens
 from anima_models.voice import preamble, steering
 from anima_models.voice.cue import opening
+from anima_models.voice.habits import Habits
 from anima_models.voice.model import RUNTIME, Model
 from anima_models.voice.prompt import REPLY_TOKENS, Prompter
 from anima_models.voice.sampling import Sampler
@@ -47,7 +48,7 @@ class Writer:
 
     def write(self, brief: Brief, begun: str, attempt: int) -> Generator[str, None, None]:
         """Yields "" after each batch of the prompt, then the text that follows `begun`."""
-        start = begun.rstrip() or opening(brief, self.prompter.clip, attempt)
+        start = begun.rstrip() or opening(brief, self.prompter.clip, attempt, self.prompter.adapted)
         messages = self.prompter.messages(brief)
         tokens = self.template.tokens(messages, self.prompter.clip(start, REPLY_TOKENS))
         prompt = len(self.template.tokens(messages, "") if self.prompter.adapted else tokens) - 1
@@ -55,7 +56,9 @@ class Writer:
             yield ""
         if self.steering:
             self.model.steer(self.steering.vectors(brief.plan))
-        sampler = Sampler(self.model, brief, start, attempt)
+        sampler = Sampler(
+            self.model, Habits(brief, start, self.model.tokenise, self.prompter.adapted), brief.seed, attempt
+        )
         decoder = codecs.getincrementaldecoder("utf-8")("ignore")
         if not begun.strip():
             yield start

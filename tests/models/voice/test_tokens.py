@@ -5,6 +5,7 @@ import pytest
 
 from anima_engine.ports import VoiceError
 from anima_engine.speech.plan import Intent, Plan
+from anima_models.voice.habits import Habits
 from anima_models.voice.prompt import Message
 from anima_models.voice.sampling import Sampler
 from anima_models.voice.template import Template
@@ -77,4 +78,5 @@ def test_a_habit_is_not_drawn_however_likely(writer, brief, begun, tempting, may
     (habit,), (other,) = writer.model.tokenise(tempting), writer.model.tokenise(" old")
     logits = np.zeros(49152, np.float32)
     logits[[habit, other]] = 50, 20
-    assert Sampler(writer.model, brief(plan=Plan(Intent.RESPOND, may_ask=may_ask)), begun, 0).choose(logits) == other
+    habits = Habits(brief(plan=Plan(Intent.RESPOND, may_ask=may_ask)), begun, writer.model.tokenise)
+    assert Sampler(writer.model, habits, 0, 0).choose(logits) == other
