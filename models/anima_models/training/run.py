@@ -82,6 +82,8 @@ def train(
             raise AnimaError(ahead.obstacle)
         if not libraries.installed():
             raise AnimaError("the training libraries are not installed: `anima train --install` gets them")
+        if pause and pause.is_set():
+            raise Paused("the training was not begun")
         run = ahead.resumes or write(_beginning(ahead, at_night))
         held.callback(lambda: files.clear_work(home, ledger.read(history.events).unfinished))
         return _Running(history, run, ahead, on_advance, pause or threading.Event()).finish(write)

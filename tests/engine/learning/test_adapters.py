@@ -1,6 +1,8 @@
 import pytest
 
 from anima_engine.errors import AnimaError
+from anima_engine.keeping import backups
+from anima_engine.keeping.restoring import restore
 from anima_engine.learning import commands, files, ledger, lessons
 from anima_engine.speech.plan import Profile
 
@@ -93,3 +95,16 @@ def test_a_missing_file_is_noticed_on_opening_and_only_a_few_versions_are_kept(h
     house.restart()
     assert known(house).current(pupil.VOICE).number == made[-2].number
     assert sorted(stored(house)) == sorted(files.of(house.home, made[1:-1]))
+
+
+def test_a_restore_brings_back_the_version_of_its_time_and_forgetting_reaches_the_later_ones(house, taught, pupil):
+    first = pupil.adopt(house.companion)
+    backup = backups.back_up(house.home)
+    later = files.adapter_file(house.home, pupil.adopt(house.companion).run)
+    house.close()
+    restore(house.home, backup.number)
+    house.open()
+    assert known(house).current(pupil.VOICE) == first
+    assert later.exists()
+    house.companion.forget([house.say("a later remark").id])
+    assert sorted(stored(house)) == sorted(files.of(house.home, [first]))
