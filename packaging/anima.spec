@@ -10,7 +10,8 @@ from PyInstaller.utils.hooks import copy_metadata
 
 HERE, BUILD = Path(SPECPATH), Path(DISTPATH).parent
 SITE, STANDARD = Path(sysconfig.get_path("purelib")), Path(sysconfig.get_path("stdlib"))
-OURS = ["anima_desktop", "anima_engine", "anima_models", "anima_resources"]
+# Packages that import or read their own parts by name.
+WHOLE = ["anima_desktop", "anima_engine", "anima_models", "anima_resources", "desktop_notifier"]
 ICON = str(BUILD / "icons" / "1024.png")
 
 UNUSED_STANDARD = """antigravity curses _curses _curses_panel dbm _dbm _gdbm distutils ensurepip idlelib lib2to3 nis
@@ -55,11 +56,11 @@ def wanted(name, source, kind):
 standard = [each for name in sys.stdlib_module_names - {*UNUSED_STANDARD} for each in modules(STANDARD, name)]
 found = Analysis(
     [str(HERE / "frozen.py")],
-    hiddenimports=[*(each for name in OURS for each in modules(SITE, name)), *standard],
+    hiddenimports=[*(each for name in WHOLE for each in modules(SITE, name)), *standard],
     excludes=[*UNUSED_STANDARD, *UNUSED, *TRAINING, "pip"],
     binaries=files("llama_cpp", "lib/*.so", "lib/*.so.[0-9]", "lib/*.dylib", "lib/*.dll"),
     # The kernels' cache is keyed on their sources, and pip runs only from real files.
-    datas=[*(each for name in [*OURS, "pip"] for each in files(name, "*")), *copy_metadata("anima-desktop")],
+    datas=[*(each for name in [*WHOLE, "pip"] for each in files(name, "*")), *copy_metadata("anima-desktop")],
 )
 binaries, datas = ([entry for entry in part if wanted(*entry)] for part in (found.binaries, found.datas))
 (BUILD / "carried.txt").write_text("\n".join(source for name, source, _ in binaries if CARRIED.match(name)))

@@ -29,7 +29,7 @@ for file in sorted(root.glob("anima_*/**/*.py")):
         if error.name not in ("torch", "transformers", "peft", "safetensors"):
             raise
 assert not importlib.util.find_spec("torch")
-import keyring.backend
+import desktop_notifier.backends.dbus, keyring.backend, keyring.backends.SecretService, secretstorage
 assert "keyring.backends.SecretService" in {point.value for point in keyring.backend.metadata.entry_points()}
 """
 
