@@ -267,7 +267,7 @@ def _fields(adapter: Adapter) -> dict[str, Any]:
 def _show_result(adapter: Adapter) -> None:
     from anima_engine.views.training import CHECKS, figures, outcome
 
-    rows = [f"{'ok' if c.passed else 'WORSE':<6} {CHECKS[c.name]:<38} {figures(c)}" for c in adapter.checks]
+    rows = [f"{'ok' if c.passed else 'WORSE':<6} {CHECKS[c.name]:<47} {figures(c)}" for c in adapter.checks]
     now = "The voice stays as it was." if adapter.fault else "It is now in use. `anima adapters rollback` undoes that."
     terminal.emit(_fields(adapter), "\n".join([*rows, f"{outcome(adapter)} {now}"]))
     if not adapter.fault and (voice := adapter.run.begun.voice) != _named(None):

@@ -25,6 +25,7 @@ class Examples(QWidget):
         self._lessons: dict[int, Lesson] = {}
         self._struck: set[int] = set()
         self.list, self.left_out = EntryList("What it learns from", EMPTY), label(role="small")
+        self.list.setLayoutMode(EntryList.LayoutMode.SinglePass)  # in batches, striking one would lose the place
         self.strike = Button("Strike", self._strike, glyph="close")
         self.strike.setToolTip("A struck reply stays in the conversation, and is not learned from")
         self.correct = Button("Edit", self._correct, glyph="edit")

@@ -35,7 +35,7 @@ class Training(QWidget):
         self.night = Switch(AT_NIGHT)
         foot = row(self.start, self.cancel, None)
         both = row(gap=28)
-        both.addLayout(column(self.heading, self.about, self.progress, None, foot), 3)
+        both.addLayout(column(self.heading, self.about, self.progress, None, 4, foot), 3)
         both.addWidget(self.chart, 2)
         self.setLayout(both)
         for part in (self.progress, self.start, self.cancel, self.chart):
@@ -108,4 +108,7 @@ class Training(QWidget):
             about.insert(0, f"The first time, it downloads about {download} of software, which takes {room} of disk.")
         if overview.ledger.lost_to_forgetting:
             return "Train it again, without the forgotten words", " ".join(about), None
+        if overview.ledger.current(ahead.voice):
+            new = f"{ahead.new or 'No'} new {'reply' if ahead.new == 1 else 'replies'}"
+            return f"{new} since the last training", " ".join(about), None
         return f"Ready to learn from {len(stock.lessons)} replies", " ".join(about), None

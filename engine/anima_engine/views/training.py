@@ -16,7 +16,7 @@ from anima_engine.learning.lessons import Stock
 from anima_engine.learning.opinions import Flaw, Merit
 
 CHECKS: dict[CheckName, str] = {
-    "loss": "Distance from replies it had not seen",
+    "loss": "Distance from unseen replies (lower is closer)",
     "variety": "Variety of wording",
     "clarity": "Replies fit to show",
     "fidelity": "Words follow its mood",

@@ -9,7 +9,12 @@ from anima_engine.settings import Settings
 
 def test_a_changed_setting_is_in_the_log(user, qtbot):
     fields = user.go("Settings").fields
-    assert set(Settings.__struct_fields__) - set(fields) == {"first_run_done", "paused_until_s", "voice"}
+    assert set(Settings.__struct_fields__) - set(fields) == {
+        "first_run_done",
+        "paused_until_s",
+        "voice",
+        "night_training",
+    }
     qtbot.keyClick(fields["daily_cap"], Qt.Key.Key_Down)
     fields["quiet_from_minute"].setTime(QTime(21, 30))
     fields["region"].choose("IE")
