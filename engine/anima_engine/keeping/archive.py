@@ -18,13 +18,14 @@ from anima_engine.keeping import copies, disk, restoring, shelf, zips
 from anima_engine.keeping.backups import shelve
 from anima_engine.keeping.kinds import MANIFEST
 from anima_engine.keeping.zips import Refused
+from anima_engine.learning import files, ledger
+from anima_engine.learning.files import ADAPTERS
 from anima_engine.log import schema
 from anima_engine.log.database import LOG_NAME, Database, NoCompanion
 from anima_engine.log.journal import Journal
 from anima_engine.memory.index import IS_LINE
 from anima_engine.settings import SettingsChanged, VoiceChanged
 
-ADAPTERS = "adapters"
 MAX_UNPACKED_BYTES = 8_000_000_000
 MAX_MANIFEST_BYTES = 100_000
 _SQLITE = b"SQLite format 3\0"
@@ -52,10 +53,11 @@ def write(home: Path, file: IO[bytes]) -> int:
         copies.copy_log(home, scratch)
         archive.writestr(MANIFEST, json.encode(Manifest(schema.FORMAT_VERSION)))
         archive.write(scratch / LOG_NAME, LOG_NAME)
-        for path in sorted((home / ADAPTERS).rglob("*")):
-            if path.is_file():
-                archive.write(path, path.relative_to(home))
         with History.open(scratch) as history:
+            # Only those that its log knows: the others hold words of a life that a restore left behind.
+            for path in files.of(home, ledger.read(history.events).kept()):
+                if path.is_file():
+                    archive.write(path, path.relative_to(home))
             return messages_in(history)
 
 

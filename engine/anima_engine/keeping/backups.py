@@ -98,7 +98,7 @@ def _tainted(database: Database, doomed: Collection[int]) -> list[Path]:
             copy.connection.execute(_TEXTS) as rows,
         ):
             kept = all((payload, hash(text)) in staying for payload, text in rows)
-            return kept and not copies.unscrubbed(copy, "Forgotten", "ReplyRegenerated")
+            return kept and not copies.unscrubbed(copy, "Forgotten", "ReplyRegenerated", "ReplyEdited")
         return False
 
     return [backup.folder for backup in backups if not is_clean(backup)]

@@ -20,6 +20,7 @@ from anima_engine.keeping import archive, transcripts
 from anima_engine.keeping.archive import import_companion
 from anima_engine.keeping.exporting import export
 from anima_engine.keeping.kinds import kind_of
+from anima_engine.learning import ledger
 from anima_engine.log.database import LOG_NAME
 from anima_engine.memory.memory import Memory
 from anima_engine.speech.plan import Profile
@@ -102,15 +103,16 @@ def test_on_request_it_replaces_a_damaged_companion_and_keeps_the_file(household
     assert [path.read_bytes() for path in other.home.glob(f"damaged/*/{LOG_NAME}")] == [b"rubbish" * 100]
 
 
-def test_adapters_travel_and_an_endpoint_does_not(house, tmp_path):
+def test_adapters_travel_and_an_endpoint_does_not(house, tmp_path, pupil):
     house.companion.configure(replace(house.companion.state.settings, voice="remote:m@http://127.0.0.1:9", daily_cap=1))
-    (house.home / "adapters").mkdir()
-    (house.home / "adapters" / "1.gguf").write_bytes(b"weights")
+    adapter = pupil.adopt(house.companion, b"weights")
+    (house.home / "adapters" / "of another life.gguf").write_bytes(b"weights")
     export(house.home, tmp_path / "a.anima")
     assert import_companion(tmp_path / "a.anima", tmp_path / "new").remote_voice
-    assert (tmp_path / "new" / "adapters" / "1.gguf").read_bytes() == b"weights"
+    assert [path.read_bytes() for path in (tmp_path / "new" / "adapters").glob("*.gguf")] == [b"weights"]
     with History.open(tmp_path / "new") as history:
         assert (history.state().settings.voice, history.state().settings.daily_cap) == ("", 1)
+        assert ledger.read(history.events).current(pupil.VOICE) == adapter
 
 
 def test_an_archive_that_was_unpacked_and_packed_again_imports(exported, tmp_path):

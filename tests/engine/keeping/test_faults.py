@@ -3,7 +3,7 @@
 A kill copies the home as it lies on the disk at some statement or file operation, and life goes on from the copy. A
 full disk is the system's limit on the size of files. A failed read is one query that raises SQLite's I/O error. A
 voice may die between any two characters. Commands from a terminal come at some statement or file operation of the
-app's, on connections of their own.
+app's, on connections of their own. A trainer may die at any point of its work, or be overtaken by a forgetting.
 
 To add a kind of step, give `World` a method and list it in `STEP_KINDS`. Count what it is for in `tally` and `MET`.
 """
@@ -24,9 +24,10 @@ from sqlalchemy import Engine, event
 from anima_engine.companion import Companion
 from anima_engine.errors import AnimaError
 from anima_engine.history import History
-from anima_engine.keeping import backups, shelf
+from anima_engine.keeping import backups, disk, shelf
 from anima_engine.keeping.exporting import export
 from anima_engine.keeping.restoring import restore
+from anima_engine.learning import commands, files, ledger, lessons
 from anima_engine.log.database import LOG_NAME, HomeBusy, LogDamaged
 from anima_engine.memory.memory import Memory
 from anima_engine.ports import VoiceError
@@ -52,11 +53,14 @@ STEP_KINDS = {
     "wait": (3, 150),
     "forget": (3, 200),
     "back_up": (2, 45),
+    "train": (3, 160),
     "jump": (1, 5),
     "spoil": (1, 250),
 }
 MET = {"killed", "disk_full", "read_fails", "beside", "voice_died", "overlapped", "forgotten", "mended", "outreach"}
+MET |= {"adopted", "trainer_died", "forgotten_in_training"}
 """Each must happen in every batch of runs."""
+WHOLE = b" and that is all"
 WORDS = "That is good to know. The evening is a quiet one here."
 
 
@@ -81,7 +85,8 @@ class Killed(BaseException):
 
 
 class World:
-    def __init__(self, folder, lab, seed, tally):
+    def __init__(self, folder, lab, seed, tally, pupil):
+        self.pupil = pupil
         self.folder, self.lab, self.chance, self.tally = folder, lab, random.Random(seed), tally
         self.home, self.now = folder / "0", datetime.fromisoformat("2026-03-02T09:00+01:00")
         self.acknowledged, self.backed_up, self.forgotten, self.sent = set(), set(), set(), []
@@ -178,6 +183,33 @@ class World:
             self.tally["forgotten"] += 1
             assert self.struck or shelf.listed(self.home) or not had_backups
 
+    def train(self):
+        """Its work and its adapter hold the examples word for word, so that forgetting has them to follow too."""
+        companion, home = self.companion, self.home
+        turn = self.hear()
+        if not (reply := companion.spoke(turn, turn.speak())).private:
+            companion.edit(reply.seq, f"So, {turn.brief.message}")
+        before = self.in_use()
+        run = self.pupil.begin(companion, lessons.stock(companion.history).lessons)
+        learned, made = files.course_file(home, run).read_bytes(), files.work_folder(home, run) / "adapter.gguf"
+        fate = self.chance.choice(("adopted", "trainer_died", "forgotten_in_training"))
+        with disk.explained("train"):
+            made.write_bytes(learned + (b"" if fate == "trainer_died" else WHOLE))
+        if fate == "forgotten_in_training":
+            self.forget()
+        if fate == "trainer_died":
+            assert self.in_use() == before
+            self.tally[fate] += 1
+            return
+        try:
+            commands.conclude(companion, run=run, checks=(), adapter=made, report=learned)
+            self.tally["adopted"] += 1
+        except commands.Stopped:
+            self.tally[fate] += 1
+
+    def in_use(self):
+        return ledger.read(self.companion.history.events).current(self.pupil.VOICE)
+
     def spoil(self):
         if shelf.listed(self.home):
             self.close()
@@ -219,13 +251,15 @@ class World:
             self.forgotten |= cut_short - self.held(cut_short)
             self.asked_to_forget = set(self.forgotten)
         self.check_gone(self.home, self.forgotten)
+        if adapter := self.in_use():
+            assert files.adapter_file(self.home, adapter.run).read_bytes().endswith(WHOLE)
 
     def check_restoring_the_image(self):
         """Before any start could tidy up: what the log has forgotten, no copy holds."""
         if cut_short := self.asked_to_forget - self.forgotten:
             with History.open(self.home) as history:
                 gone = {marker for marker in cut_short if not Memory(history.database, None).doomed(matching=marker)}
-            for copies in (shelf.BACKUPS, shelf.DAMAGED):
+            for copies in (shelf.BACKUPS, shelf.DAMAGED, files.ADAPTERS, files.WORK):
                 self.check_gone(self.home / copies, gone)
 
     def check_gone(self, folder, markers):
@@ -312,10 +346,10 @@ class World:
                     event.remove(Engine, hook, statement)
 
 
-def simulate(folder, lab, seeds, opening=(World.say,)):
+def simulate(folder, lab, pupil, seeds, opening=(World.say,)):
     tally = Counter()
     for seed in seeds:
-        world = World(folder / str(seed), lab, seed, tally)
+        world = World(folder / str(seed), lab, seed, tally, pupil)
         try:
             for step in opening:
                 step(world)
@@ -331,13 +365,13 @@ def simulate(folder, lab, seeds, opening=(World.say,)):
     assert set(tally) == MET
 
 
-def test_no_fault_breaks_an_invariant(tmp_path, lab):
+def test_no_fault_breaks_an_invariant(tmp_path, lab, pupil):
     opening = World.say, World.say, World.back_up  # so that even a few runs reach the backups
-    simulate(tmp_path, lab, range(QUICK_RUNS), opening)
+    simulate(tmp_path, lab, pupil, range(QUICK_RUNS), opening)
 
 
 @pytest.mark.accept
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("first", range(0, ALL_RUNS, RUNS_IN_A_TEST))
-def test_no_fault_breaks_an_invariant_in_a_thousand_runs(tmp_path, lab, first):
-    simulate(tmp_path, lab, range(first, first + RUNS_IN_A_TEST))
+def test_no_fault_breaks_an_invariant_in_a_thousand_runs(tmp_path, lab, pupil, first):
+    simulate(tmp_path, lab, pupil, range(first, first + RUNS_IN_A_TEST))
