@@ -113,3 +113,10 @@ def test_a_clock_corrected_by_weeks_does_not_strand_what_it_wanted_to_say(house)
     house.say("I spent the whole afternoon digging a pond in my garden.")
     house.skip(days=-60)
     assert house.run(days=2)
+
+
+def test_in_high_spirits_it_does_not_cheer_a_mishap(house):
+    house.say(*["I love talking to you, you make me so happy!", "What a wonderful day, I got the job!"] * 4)
+    plan = house.companion.hear("Is it bad that the printer keeps jamming and ruining my pages?").brief.plan
+    assert plan.intent is Intent.ANSWER
+    assert plan.valence < house.companion.status().valence - 0.05

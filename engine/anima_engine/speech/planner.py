@@ -17,6 +17,8 @@ from anima_engine.speech.plan import Emotion, Intent, Plan, Reason
 
 TONE_RANGE = (-0.6, 0.85)
 """It may sound low, but never despairing."""
+TONE_REACH = 0.7
+"""How far its tone may stand from the message's, so that it neither cheers a mishap nor sours a pleasure."""
 STRAINED_ABOVE = 0.4
 BRIGHTER = 0.3
 LEAVING = 0.3
@@ -119,6 +121,8 @@ def _required_by_care(percept: Percept) -> Bid | None:
 
 def _apply_care(sketch: Sketch, percept: Percept, feeling: Emotion) -> Emotion:
     intent = sketch.bid.intent
+    if intent in (Intent.RESPOND, Intent.ANSWER, Intent.ASK):
+        sketch.valence = clamp(sketch.valence, percept.raw.valence - TONE_REACH, percept.raw.valence + TONE_REACH)
     if percept.raw.goodbye > PERHAPS_LEAVING:
         sketch.may_ask = False
         if intent is Intent.RESPOND:  # to someone leaving, a low mood would sound like a reproach
