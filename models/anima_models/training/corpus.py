@@ -29,6 +29,7 @@ class _Turn(Struct, frozen=True, forbid_unknown_fields=True):
     hedged: bool = False
     candid: bool = False
     may_ask: bool = True
+    firm: bool = False
     memories: tuple[str, ...] = ()
     facts: tuple[str, ...] = ()
     days: int = 3
@@ -91,7 +92,7 @@ def _examples(turns: list[_Turn], profile: Profile, day: int) -> Iterator[Exampl
             subject=Line(-9, "user", turn.subject, then) if turn.subject else None,
             note=turn.note,
         )
-        yield Example(brief, turn.reply)
+        yield Example(brief, turn.reply, turn.firm)
         if turn.said:
             history.append(Line(len(history), "user", turn.said, now))
         history.append(Line(len(history), "companion", turn.reply, now))

@@ -17,6 +17,8 @@ MOST_LINES = 2
 class Example(Struct, frozen=True):
     brief: Brief
     reply: str
+    firm: bool = False
+    """It declines to agree with a false claim. Only the starter corpus marks this."""
 
 
 class Tokeniser:

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import cycle, islice
 
 from anima_engine.speech import plain
+from anima_engine.speech.plan import Intent
 from anima_models.training.corpus import starter_chats
 from anima_models.training.examples import Example
 from anima_models.voice.cue import TONE_ONLY, TONE_STEPS
@@ -14,12 +15,20 @@ from anima_models.voice.cue import TONE_ONLY, TONE_STEPS
 SHARE = 0.2
 """Of the number of the companion's own examples. Much more would drown the user's manner."""
 FEWEST = 8
+FIRM = 12
+"""A log seldom holds a disagreement, and a voice that learns from it alone comes to say yes to anything."""
 
 
 def starter_examples(own: Sequence[Example], seed: int) -> list[Example]:
-    """In turn, one in the mood and one with the intent of which there are fewest examples so far."""
+    """Some that disagree. Then, in turn, one in the mood and one with the intent of which there are fewest examples so far."""
     shuffled = random.Random(seed).sample(_corpus(), len(_corpus()))
-    chosen: list[Example] = []
+    firm = [example for example in shuffled if example.firm]
+    chosen = [
+        example
+        for intent in (Intent.COMFORT, Intent.ANSWER)
+        for example in [each for each in firm if each.brief.plan.intent is intent][: FIRM // 2]
+    ]
+    shuffled = [example for example in shuffled if not example.firm]
     for group_of in islice(cycle((_mood, _intent)), max(FEWEST, round(SHARE * len(own)))):
         chosen.append(shuffled.pop(_scarcest(shuffled, [*own, *chosen], group_of)))
     return chosen
