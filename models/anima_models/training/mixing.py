@@ -12,15 +12,16 @@ from anima_models.training.corpus import starter_chats
 from anima_models.training.examples import Example
 from anima_models.voice.cue import TONE_ONLY, TONE_STEPS
 
-SHARE = 0.2
-"""Of the number of the companion's own examples. Much more would drown the user's manner."""
-FEWEST = 8
+PER_CORRECTION = 0.2
+"""Much more would drown the user's manner."""
+PER_OWN_REPLY = 1.0
+FEWEST, MOST = 8, 60
 FIRM = 12
 """A log seldom holds a disagreement, and a voice that learns from it alone comes to say yes to anything."""
 
 
-def starter_examples(own: Sequence[Example], seed: int) -> list[Example]:
-    """Some that disagree. Then, in turn, one in the mood and one with the intent of which there are fewest examples so far."""
+def starter_examples(own: Sequence[Example], corrected_share: float, seed: int) -> list[Example]:
+    """Some that disagree. Then, in turn, one in the mood and one with the intent that is scarcest so far."""
     shuffled = random.Random(seed).sample(_corpus(), len(_corpus()))
     firm = [example for example in shuffled if example.firm]
     chosen = [
@@ -29,7 +30,8 @@ def starter_examples(own: Sequence[Example], seed: int) -> list[Example]:
         for example in [each for each in firm if each.brief.plan.intent is intent][: FIRM // 2]
     ]
     shuffled = [example for example in shuffled if not example.firm]
-    for group_of in islice(cycle((_mood, _intent)), max(FEWEST, round(SHARE * len(own)))):
+    wanted = len(own) * (corrected_share * PER_CORRECTION + (1 - corrected_share) * PER_OWN_REPLY)
+    for group_of in islice(cycle((_mood, _intent)), max(FEWEST, min(MOST, round(wanted)))):
         chosen.append(shuffled.pop(_scarcest(shuffled, [*own, *chosen], group_of)))
     return chosen
 

@@ -26,9 +26,9 @@ from anima_models.voice.prompt import Prompter
 MOST_HELD_OUT = 16
 """More would add to the gate's time and little to its judgement."""
 RECIPE = Recipe(learning_rate=1.5e-3, batch=4)
-"""A few dozen examples need many and bold steps before their manner shows in a reply."""
-SMALL_SET = 50
-"""It is gone through once more."""
+"""A few dozen corrections need many and bold steps before their manner shows in a reply."""
+OWN_WORDS_RATE = 3e-4
+"""Bold steps on its own words only deepen its habits."""
 BYTES_PER_TOKEN = 4
 GATE_S_PER_GB = 240
 """Of the voice's file, on two cores."""
@@ -114,9 +114,11 @@ def _course(taught: list[Lesson], held_out: list[Lesson], seed: int) -> Course:
     def examples(some: list[Lesson]) -> list[Example]:
         return [Example(lesson.brief, lesson.reply.text) for lesson in some]
 
-    train = examples(taught + dividing.repeats(taught)) + mixing.starter_examples(examples(taught), seed)
-    epochs = RECIPE.epochs + (len(train) < SMALL_SET)
-    return Course(train, examples(held_out), replace(RECIPE, epochs=epochs))
+    shown = taught + dividing.repeats(taught)
+    corrected = sum(lesson.merit == "corrected" for lesson in shown) / len(shown)
+    rate = OWN_WORDS_RATE + corrected * (RECIPE.learning_rate - OWN_WORDS_RATE)
+    train = examples(shown) + mixing.starter_examples(examples(taught), corrected, seed)
+    return Course(train, examples(held_out), replace(RECIPE, learning_rate=rate))
 
 
 def _left_by(history: History, run: Run, voice: str) -> Course | None:
