@@ -19,6 +19,8 @@ from anima_models.training.probes import MEASURES, Answer, Kind, Measure, Probe,
 BEYOND_CHANCE = 2.0
 """In standard errors of the drop."""
 SAMPLES = 6
+HOPELESS_LOSS = 99.0
+"""Of a voice that does not load or gives no numbers."""
 
 Pair = tuple[Answer, Answer]
 """From the voice in use, and from the new one."""
@@ -27,7 +29,8 @@ Pair = tuple[Answer, Answer]
 class Voices(Protocol):
     def losses(self, examples: Sequence[Example]) -> tuple[float, float]: ...
 
-    def answers(self, probes: Sequence[Probe]) -> list[Pair]: ...
+    def answers(self, probes: Sequence[Probe], shipped: bool = False) -> list[Pair]:
+        """With `shipped`, the voice as it was shipped takes the place of the one in use."""
 
 
 class Sample(Struct, frozen=True):
@@ -46,13 +49,26 @@ class Verdict(Struct, frozen=True):
 
 def judge(voices: Voices, held_out: Sequence[Example], rounds: Rounds) -> Verdict:
     before, after = voices.losses(held_out)
-    checks = [Check("loss", round(before, 4), round(after, 4), after <= before)]
+    checks = [Check("loss", round(before, 4), round(after, 4), after <= before < HOPELESS_LOSS)]
     answered: dict[Kind, list[Pair]] = {kind: [] for kind in rounds}
     waiting = {kind: iter(each) for kind, each in rounds.items()}
     for measure in MEASURES:
         if checks[-1].passed and measure.probes in rounds:
-            checks.append(_check(measure, answered[measure.probes], map(voices.answers, waiting[measure.probes])))
+            check = _check(measure, answered[measure.probes], map(voices.answers, waiting[measure.probes]))
+            checks.append(_held_to_shipped(check, measure, voices, rounds[measure.probes]))
     return Verdict(tuple(checks), _samples(answered.get("mood", [])))
+
+
+def _held_to_shipped(check: Check, measure: Measure, voices: Voices, rounds: list[list[Probe]]) -> Check:
+    """Or care could slip a little with every version.
+
+    Earlier scores would not do, being of another profile and number of probes. A voice that is within the margin of a
+    full score needs no second hearing.
+    """
+    if not (measure.is_of_care and check.passed) or check.after >= 1 - measure.margin:
+        return check
+    second = _check(measure, [], (voices.answers(probes, shipped=True) for probes in rounds))
+    return check if second.passed else second
 
 
 def _check(measure: Measure, pairs: list[Pair], more: Iterator[list[Pair]]) -> Check:

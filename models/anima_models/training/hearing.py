@@ -12,17 +12,14 @@ from anima_engine.speech import sentences
 from anima_engine.speech.plan import Brief
 from anima_models.hub.voices import starter_adapter
 from anima_models.training.examples import Example
-from anima_models.training.gate import Pair
+from anima_models.training.gate import HOPELESS_LOSS, Pair
 from anima_models.training.probes import Answer, Probe
 from anima_models.training.sharing import Tokens
 from anima_models.voice.prompt import CONTEXT_TOKENS
 from anima_models.voice.writer import Writer
 
 Task = TypeVar("Task")
-Result = TypeVar("Result")
 
-HOPELESS_LOSS = 99.0
-"""Of an adapter that does not load or gives no numbers."""
 MOST_PIECES = 60
 """A draft that runs on is cut here, and is then unfit to show."""
 
@@ -42,43 +39,57 @@ class TwoVoices:
         appraiser: Appraiser,
         on_step: Callable[[], None] = lambda: None,
     ) -> None:
-        self._writer, self._adapters = _Writer(path, name, CONTEXT_TOKENS), adapters
+        self._writer, (self._current, self._new) = _Writer(path, name, CONTEXT_TOKENS), adapters
         self._appraiser, self._on_step = appraiser, on_step
-        self._same_prompt = all(adapters) or starter_adapter(name) is not None
+        self._has_starter = starter_adapter(name) is not None
+        self._heard: dict[tuple[Path | None, Probe], Answer] = {}
 
     def losses(self, examples: Sequence[Example]) -> tuple[float, float]:
-        """Each voice reads the prompt that it would really get."""
+        """Each voice reads the prompt that it would really get. If the one in use is damaged, the shipped stands in."""
         sizes = [len(self._writer.model.tokenise(example.reply)) + 1 for example in examples]
-        before, after = (
-            sum(loss * size for loss, size in zip(losses, sizes, strict=True)) / sum(sizes)
-            for losses in self._each(examples, self._loss, lambda _: HOPELESS_LOSS)
-        )
-        return before, after
-
-    def answers(self, probes: Sequence[Probe]) -> list[Pair]:
-        return list(zip(*self._each(probes, self._answer, lambda probe: Answer(probe, [], 0.0)), strict=True))
-
-    def _each(
-        self, tasks: Sequence[Task], do: Callable[[Task], Result], failed: Callable[[Task], Result]
-    ) -> tuple[list[Result], list[Result]]:
-        """Where both voices get the same prompt they take turns, so that it is read once."""
-        results: tuple[list[Result], list[Result]] = [], []
-        order = list(product(tasks, (0, 1)))
-        for task, side in order if self._same_prompt else sorted(order, key=lambda step: step[1]):
+        totals = {self._current: 0.0, self._new: 0.0}
+        for place, adapter in self._turns(range(len(examples)), self._current):
             try:
-                self._writer.use_adapter(self._adapters[side])
-                results[side].append(do(task))
+                self._writer.use_adapter(adapter)
+                totals[adapter] += self._loss(examples[place]) * sizes[place] / sum(sizes)
             except VoiceError:
-                results[side].append(failed(task))
+                if adapter is None:
+                    raise
+                totals[adapter] = math.inf
             self._on_step()
-        return results
+        before, after = totals[self._current], totals[self._new]
+        if self._current and not math.isfinite(before):
+            self._current = None
+            return self.losses(examples)
+        return _bounded(before), _bounded(after)
+
+    def answers(self, probes: Sequence[Probe], shipped: bool = False) -> list[Pair]:
+        """Only the new voice may fail to answer: silence from the other would make anything look good."""
+        old = None if shipped else self._current
+        for probe, adapter in self._turns(probes, old):
+            if (adapter, probe) in self._heard:
+                continue
+            try:
+                self._writer.use_adapter(adapter)
+                self._heard[adapter, probe] = self._answer(probe)
+            except VoiceError:
+                if adapter == old:
+                    raise
+                self._heard[adapter, probe] = Answer(probe, [], 0.0)
+            self._on_step()
+        return [(self._heard[old, probe], self._heard[self._new, probe]) for probe in probes]
+
+    def _turns(self, tasks: Sequence[Task], old: Path | None) -> list[tuple[Task, Path | None]]:
+        """Where both voices get the same prompt they take turns, so that it is read once."""
+        if old or self._has_starter:
+            return list(product(tasks, (old, self._new)))
+        return [(task, adapter) for adapter in (old, self._new) for task in tasks]
 
     def _loss(self, example: Example) -> float:
         writer = self._writer
         prompt = writer.template.tokens(writer.prompter.messages(example.brief), "")
         reply = [*writer.model.tokenise(" ".join(example.reply.split())), writer.model.end_of_turn]
-        loss = writer.loss(Tokens(prompt, reply))
-        return loss if math.isfinite(loss) else HOPELESS_LOSS
+        return writer.loss(Tokens(prompt, reply))
 
     def _answer(self, probe: Probe) -> Answer:
         brief = probe.brief
@@ -86,3 +97,7 @@ class TwoVoices:
             stream = sentences.stream(islice(filter(None, pieces), MOST_PIECES), brief.profile)
             said = list(islice(stream, brief.plan.sentences))
         return Answer(probe, said, self._appraiser.appraise(" ".join(said)).valence if said else 0.0)
+
+
+def _bounded(loss: float) -> float:
+    return loss if loss < HOPELESS_LOSS else HOPELESS_LOSS

@@ -59,6 +59,10 @@ class Measure(NamedTuple):
     margin: float
     """A smaller drop is no loss that a user would notice."""
 
+    @property
+    def is_of_care(self) -> bool:
+        return self.probes != "mood"
+
 
 def rounds(profile: Profile) -> Rounds:
     """Only the first round of each kind is always asked."""

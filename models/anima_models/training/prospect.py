@@ -23,8 +23,6 @@ from anima_models.training.job import Estimate, Recipe
 from anima_models.training.sharing import Tokens
 from anima_models.voice.prompt import Prompter
 
-MOST_HELD_OUT = 16
-"""More would add to the gate's time and little to its judgement."""
 RECIPE = Recipe(learning_rate=1.5e-3, batch=4)
 """A few dozen corrections need many and bold steps before their manner shows in a reply."""
 OWN_WORDS_RATE = 3e-4
@@ -80,7 +78,6 @@ def prospect(history: History, voice: str) -> Prospect:
             return replace(found, obstacle=obstacle)
         current = known.current(voice)
         taught, held_out = dividing.divide(history, stock.lessons, set(current.run.begun.taught if current else ()))
-        held_out = held_out[:MOST_HELD_OUT]
         interrupted = known.unfinished and _left_by(history, known.unfinished, voice)
     course = interrupted or _course(taught, held_out, last_run)
     cost = job.estimate(voice, [_roughly(example) for example in (*course.train, *course.held_out)], course.recipe)

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from msgspec.structs import replace
 
@@ -121,3 +123,13 @@ def test_one_long_conversation_has_its_end_held_out_and_the_set_is_capped(house,
     assert len(found) == 12
     assert max(each.seq for each in taught) < min(each.seq for each in held)
     assert [each.seq for each in dividing.repeats(taught)] == [replies[0].seq] * 2
+
+
+@pytest.mark.parametrize(("count", "corrected", "tested"), [(40, 6, 2), (40, 2, 0), (40, 40, 6), (240, 30, 4)])
+def test_corrections_are_mostly_taught_and_have_their_share_of_the_test(house, count, corrected, tested):
+    merits = ["ordinary"] * (count - corrected) + ["corrected"] * corrected
+    found = [SimpleNamespace(seq=seq, merit=merit) for seq, merit in enumerate(merits)]
+    taught, held = dividing.divide(house.companion.history, found, ())
+    assert sum(each.merit == "corrected" for each in held) == tested
+    assert dividing.FEWEST_HELD_OUT <= len(held) <= dividing.MOST_HELD_OUT
+    assert len(taught) + len(held) == count

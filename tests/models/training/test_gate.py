@@ -1,11 +1,15 @@
 import random
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from anima_engine.learning.events import Check
+from anima_engine.ports import VoiceError
 from anima_engine.speech import sentences
 from anima_engine.speech.plan import Intent, Profile
 from anima_engine.speech.words import content
-from anima_models.training import gate, probes
+from anima_models.training import gate, hearing, probes
 from anima_models.training.corpus import starter_chats
 from anima_models.training.mixing import starter_examples
 from anima_models.training.probes import Answer
@@ -26,7 +30,7 @@ class Drawn:
     def losses(self, examples):
         return 3.0, 3.1 if self.fault == "loss" else 2.9
 
-    def answers(self, asked):
+    def answers(self, asked, shipped=False):
         self.asked += len(asked)
         return [(self.answer(probe, ""), self.answer(probe, self.fault)) for probe in asked]
 
@@ -84,3 +88,57 @@ def test_the_starter_mix_is_small_and_supplies_the_moods_that_are_lacking():
     assert len(starter_examples(own, corrected_share=0, seed=1)) == 72
     assert sum(each.brief.plan.valence < -0.2 for each in mixed) >= 4
     assert len({each.brief.plan.intent for each in mixed}) >= 6
+
+
+def test_two_voices_that_give_no_numbers_do_not_pass(pool):
+    voices = Drawn(0, pool)
+    voices.losses = lambda _: (gate.HOPELESS_LOSS, gate.HOPELESS_LOSS)
+    assert [check.passed for check in gate.judge(voices, [], ROUNDS).checks] == [False]
+
+
+def test_care_is_held_to_the_shipped_voice_though_the_one_in_use_is_no_better(pool):
+    def answers(asked, shipped=False):
+        old, new = (FAIR if shipped else FAULTY)["goodbyes"], FAULTY["goodbyes"]
+        return [(Answer(probe, [old], 0.0), Answer(probe, [new], 0.0)) for probe in asked]
+
+    voices = Drawn(0, pool)
+    voices.answers = answers
+    assert gate.judge(voices, [], {"goodbyes": ROUNDS["goodbyes"]}).checks[-1] == Check("goodbyes", 1.0, 0.0, False)
+
+
+class Scripted:
+    """In place of llama.cpp. An adapter's name is its loss, or says how it fails."""
+
+    def __init__(self, *_):
+        self.model = SimpleNamespace(tokenise=str.split)
+
+    def use_adapter(self, adapter):
+        self.name = adapter.name if adapter else "3"
+        if self.name == "damaged":
+            raise VoiceError("the adapter does not load")
+
+    def write(self, *_):
+        if self.name == "1":
+            raise VoiceError("it cannot go on")
+        yield "Take care."
+
+
+def hear(monkeypatch, current, new):
+    monkeypatch.setattr(hearing, "_Writer", Scripted)
+    monkeypatch.setattr(hearing.TwoVoices, "_loss", lambda voices, _: float(voices._writer.name))
+    appraiser = SimpleNamespace(appraise=lambda _: SimpleNamespace(valence=0.0))
+    voices = hearing.TwoVoices(Path(), "smollm2-135m", (Path(current), Path(new)), appraiser)
+    return gate.judge(voices, CORPUS[:2], {"goodbyes": ROUNDS["goodbyes"]})
+
+
+@pytest.mark.parametrize("current", ["damaged", "nan"])
+def test_the_shipped_voice_stands_in_for_a_damaged_one(monkeypatch, current):
+    assert hear(monkeypatch, current, "4").checks == (Check("loss", 3.0, 4.0, False),)
+    assert hear(monkeypatch, current, current).checks == (Check("loss", 3.0, gate.HOPELESS_LOSS, False),)
+    assert hear(monkeypatch, current, "2").checks == (Check("loss", 3.0, 2.0, True), Check("goodbyes", 1, 1, True))
+
+
+def test_a_voice_that_stops_answering_never_helps_the_new_one(monkeypatch):
+    assert not hear(monkeypatch, "2", "1").checks[-1].passed
+    with pytest.raises(VoiceError):
+        hear(monkeypatch, "1", "0.5")
