@@ -13,7 +13,7 @@ import click
 
 from anima_desktop.cli import keeping, terminal
 from anima_desktop.cli.progress import Meter, fetched_embedder
-from anima_desktop.cli.reading import SEQ, parse_time
+from anima_desktop.cli.reading import SEQ, open_history, parse_time
 from anima_engine.errors import AnimaError
 
 if TYPE_CHECKING:
@@ -95,6 +95,7 @@ def forget(
 ) -> None:
     """Erase messages or facts for good, and all that came of them. `recall` and `facts` show their IDs."""
     from anima_desktop.runtime import operations, remembering
+    from anima_engine.views.forgetting import UNSEARCHABLE, preview
 
     between = _between(start, end)
     if sum((bool(ids), matching is not None, between is not None, everything)) != 1:
@@ -104,12 +105,17 @@ def forget(
     going = [payload.id for payload in doomed]
     if unknown := set(ids) - set(going):
         raise AnimaError(f"nothing has the ID {min(unknown)}: `anima recall` and `anima facts` show IDs")
-    if doomed and not yes:
+    with open_history() as history:
+        training = preview(history, doomed).training
+    if training:
+        terminal.note(training if doomed else f"{UNSEARCHABLE} {training}")
+    if (doomed or training) and not yes:
         _confirm(doomed)
     count = operations.write(terminal.home(), partial(remembering.forget, ids=going))
     if matching and not doomed:
         count = keeping.forget_in_copies(matching, asked=yes)
-    terminal.emit({"forgotten": count}, f"Forgot {_counted(count, 'item')}." if count else "Nothing matches.")
+    nothing = "What its voice had learned is deleted. Nothing else matches." if training else "Nothing matches."
+    terminal.emit({"forgotten": count}, f"Forgot {_counted(count, 'item')}." if count else nothing)
 
 
 @click.command("import")
@@ -199,7 +205,7 @@ def _confirm(doomed: list[Payload]) -> None:
         terminal.note(_row(payload.id, payload.at, payload.kind, payload.text))
     if len(doomed) > PREVIEWED:
         terminal.note(f"and {len(doomed) - PREVIEWED:,} more")
-    things = _counted(len(doomed), "item")
+    things = _counted(len(doomed), "item") if doomed else "what its voice learned"
     if not terminal.interactive():
         raise AnimaError(f"nothing was erased: add --yes to forget {things}")
     if not click.confirm(f"Forget {things} for good?", err=True):

@@ -47,7 +47,8 @@ def edit(seq: int, words: tuple[str, ...]) -> None:
 @click.option("--install", is_flag=True, help="Download the training libraries if they are missing, without asking.")
 @click.option("--dry-run", is_flag=True, help="Only say what it would learn from, and what that would take.")
 @click.option("--cancel", is_flag=True, help="End the training that is under way or interrupted, and delete its work.")
-def train(voice: str | None, install: bool, dry_run: bool, cancel: bool) -> None:
+@click.option("--remove-libraries", is_flag=True, help="Delete the downloaded training libraries. The versions stay.")
+def train(voice: str | None, install: bool, dry_run: bool, cancel: bool, remove_libraries: bool) -> None:
     """Let the voice learn from your conversations, on this machine. The result is used only if it is no worse.
 
     Chat goes on meanwhile. After Ctrl-C or a crash, the same command resumes.
@@ -57,6 +58,8 @@ def train(voice: str | None, install: bool, dry_run: bool, cancel: bool) -> None
     from anima_models.training import job, run
     from anima_models.training.prospect import prospect
 
+    if remove_libraries:
+        return _remove_libraries()
     home = terminal.home()
     open_history().close()
     if cancel:
@@ -218,6 +221,15 @@ def _get_libraries(*, agreed: bool) -> None:
         click.confirm("Install them now?", default=True, abort=True, err=True)
     with Meter("the training libraries") as meter:
         libraries.install(lambda progress: meter.show(progress.stage, progress.done, progress.total))
+
+
+def _remove_libraries() -> None:
+    from anima_models.training import libraries, record
+
+    if terminal.home().is_dir() and record.is_running(terminal.home()):
+        raise AnimaError("a training is using the libraries: `anima train --cancel` ends it")
+    removed = libraries.remove()
+    terminal.emit({"removed": removed}, "The training libraries are removed." if removed else "None were downloaded.")
 
 
 def _plan_in_words(ahead: Prospect) -> str:

@@ -298,6 +298,8 @@ class Companion:
                     learning.retire_learned(self.journal, tainted, forgotten)
                     self.memory.erase(doomed)
                 self.memory.scrub()
+        else:
+            learning.forget_unsearchable(self)
         return len(doomed)
 
     def arrive(self) -> None:

@@ -11,7 +11,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import IO, Any
+from pathlib import Path
+from queue import SimpleQueue
+from typing import IO, Any, NoReturn
+
+NICENESS = 10
+"""At the lowest priority, a busy machine would starve the work."""
 
 
 def start(module: str, *arguments: str) -> subprocess.Popen[bytes]:
@@ -47,12 +52,43 @@ def receive(pipe: IO[bytes]) -> Iterator[Any]:
 
 def listen(on_message: Callable[[Any], None]) -> None:
     """In a child: hand the parent's messages to `on_message` on a thread, and exit when the parent is gone."""
+    # On Windows, a read that waits on descriptor 0 hangs the first import of numpy or torch (numpy issue 24290).
+    pipe = os.fdopen(os.dup(0), "rb")
+    with Path(os.devnull).open("rb") as null:
+        os.dup2(null.fileno(), 0)
 
     def read() -> None:
         try:
-            for message in receive(os.fdopen(0, "rb")):
+            for message in receive(pipe):
                 on_message(message)
         finally:
             os._exit(0)
 
     threading.Thread(target=read, daemon=True).start()
+
+
+def work_in_background(
+    work: Callable[[Any, Callable[[object], None]], None], failed: Callable[[str], object]
+) -> NoReturn:
+    """All of a child that takes one long request. `work` gets it, and a function that sends to the parent."""
+    out = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not land among the messages
+    _give_way()  # before any thread starts, as each has its own priority on Linux
+    requests = SimpleQueue[object]()
+    listen(requests.put)
+    try:
+        work(requests.get(), lambda message: send(out, message))
+    except Exception as error:
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else f"{type(error).__name__}: {error}"
+        send(out, failed(" ".join(cause.split())))
+        os._exit(1)
+    os._exit(0)
+
+
+def _give_way() -> None:
+    import psutil
+
+    with suppress(psutil.AccessDenied):  # it is lower already
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", NICENESS))
+    with suppress(OSError):  # Linux shares the processor between sessions first, and a child has its own
+        Path("/proc/self/autogroup").write_text(str(NICENESS))

@@ -6,10 +6,13 @@ from typing import Any
 from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import QDateEdit, QDialog, QStackedWidget, QWidget
 
+from anima_desktop.runtime import remembering
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look.entries import EntryList
 from anima_desktop.ui.look.widgets import Button, SearchField, Segments, card, column, holding, label, named, row
 from anima_desktop.ui.memory.lines import line_entry
+from anima_engine.companion import Companion
+from anima_engine.keeping import backups
 from anima_engine.memory.memory import Memory
 from anima_engine.views.forgetting import Preview, preview
 
@@ -66,19 +69,28 @@ class ForgetDialog(QDialog):
         choice = self._chosen()
         self.confirm.setEnabled(False)
         self.confirm.show_as("Erase everything" if "everything" in choice else "Forget")
-        self._link.read(lambda history: (choice, preview(Memory(history.database, None).doomed(**choice))), self._show)
+        self._link.read(
+            lambda history: (choice, preview(history, Memory(history.database, None).doomed(**choice))), self._show
+        )
 
     def _show(self, answer: tuple[dict[str, Any], Preview]) -> None:
         choice, found = answer
         if choice == self._chosen():
             self._preview = found
-            self.summary.setText(found.summary if choice else "You will see all that would go before anything does.")
+            summary = f"{found.summary} {found.training}".strip()
+            self.summary.setText(summary if choice else "You will see all that would go before anything does.")
             self.doomed.fill([line_entry(line, self._link.name) for line in found.shown])
-            self.confirm.setEnabled(bool(found.ids))
+            self.confirm.setEnabled(bool(choice and (found.ids or found.training)))
 
     def _forget(self) -> None:
-        ids = self._preview.ids
-        self._link.command(lambda companion: companion.forget(ids))
+        ids, words = list(self._preview.ids), self._chosen().get("matching")
+
+        def forget(companion: Companion) -> None:
+            home = companion.history.database.home
+            if not remembering.forget(companion, ids=ids) and words and (copies := backups.holding(home, words)):
+                backups.delete(home, copies)
+
+        self._link.command(forget)
         self.accept()
 
 

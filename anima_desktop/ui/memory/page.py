@@ -1,14 +1,12 @@
 """The memory page: facts, all that was said, importing and forgetting."""
 
 from collections.abc import Callable
-from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QProgressBar
+from PySide6.QtGui import QAction
 
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look.entries import EntryList
-from anima_desktop.ui.look.widgets import PAGE_MARGINS, Button, SearchField, card, column, label, named, row
+from anima_desktop.ui.look.widgets import PAGE_MARGINS, Button, SearchField, card, column, label, row
 from anima_desktop.ui.memory.facts import Facts
 from anima_desktop.ui.memory.forgetting import ForgetDialog
 from anima_desktop.ui.memory.lines import line_entry
@@ -16,7 +14,6 @@ from anima_desktop.ui.page import Page
 from anima_engine.companion import Companion
 from anima_engine.log.payloads import LIVED, Payload
 from anima_engine.memory.memory import Memory
-from anima_engine.views.story import counted
 
 PAGE_LINES = 60
 HITS = 30
@@ -24,7 +21,7 @@ CARD_MARGINS = (10, 14, 6, 14)
 
 
 class MemoryPage(Page):
-    def __init__(self, link: Link, open_talk: Callable[[int], None]) -> None:
+    def __init__(self, link: Link, open_talk: Callable[[int], None], import_: QAction) -> None:
         super().__init__(link)
         self.facts, self.search = Facts(link), SearchField("Search by meaning", 190)
         self.lines = EntryList("All that was said", "Nothing here.")
@@ -32,13 +29,9 @@ class MemoryPage(Page):
         self.forget = Button(
             "Forget", lambda: ForgetDialog(link, self.window(), self.lines.current.id).open(), glyph="forget"
         )
-        self.import_ = Button("Import chats…", self._ask_for_file)
+        self.import_ = Button("Import…", import_.trigger)
+        self.import_.setEnabled(import_.isEnabled())
         self.forget_many = Button("Forget or erase…", lambda: ForgetDialog(link, self.window()).open())
-        self.progress, self.outcome = (
-            named(QProgressBar(textVisible=False), "Import"),
-            label("", "muted", wrap=False),
-        )
-        self.progress.setFixedWidth(140)
         said = card(
             row(label("All that was said", "heading", wrap=False), None, self.search, margins=(10, 0, 8, 0)),
             self.lines,
@@ -48,11 +41,8 @@ class MemoryPage(Page):
         both = row(gap=12)
         both.addWidget(card(self.facts, margins=CARD_MARGINS), 1)
         both.addWidget(said, 1)
-        head = row(
-            label("Memory", "title", wrap=False), None, self.outcome, self.progress, 4, self.import_, self.forget_many
-        )
+        head = row(label("Memory", "title", wrap=False), None, self.import_, self.forget_many)
         self.setLayout(column(head, both, gap=12, margins=PAGE_MARGINS))
-        self.progress.hide()
         self.search.searched.connect(lambda: self._look(PAGE_LINES))
         self.lines.ran_out.connect(self._browse_on)
         self.lines.selectionModel().selectionChanged.connect(self._follow)
@@ -61,22 +51,6 @@ class MemoryPage(Page):
     def refresh(self) -> None:
         self.facts.refresh()
         self._look(max(PAGE_LINES, len(self.lines.entries)))
-
-    def import_file(self, path: str) -> None:
-        link, shown = self.link, -1
-
-        def on_progress(done: int, total: int) -> None:
-            nonlocal shown
-            if (percent := 100 * done // max(1, total)) != shown:
-                shown = percent
-                link.courier.post(lambda: self.progress.setValue(percent))
-
-        def bring(companion: Companion) -> int:
-            companion.catch_up()
-            return companion.memory.import_chats(companion.journal, Path(path), on_progress)
-
-        self._importing(True, "Importing")
-        link.command(bring, self._imported, self._refused)
 
     def _look(self, count: int) -> None:
         if query := self.search.text().strip():
@@ -101,28 +75,6 @@ class MemoryPage(Page):
         line = self.lines.current
         self.forget.setEnabled(line is not None)
         self.open.setEnabled(line is not None and line.chat == LIVED)
-
-    def _ask_for_file(self) -> None:
-        kinds = "SillyTavern or ChatGPT chats (*.jsonl *.json *.zip);;All files (*)"
-        dialog = QFileDialog(self, "Import chats", "", kinds)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(self.import_file)
-        dialog.open()
-
-    def _importing(self, on: bool, outcome: str) -> None:
-        self.progress.setValue(0)
-        self.progress.setVisible(on)
-        self.import_.setEnabled(not on)
-        self.outcome.setText(outcome)
-
-    def _imported(self, count: int) -> None:
-        self._importing(False, f"Imported {counted(count, 'message')}" if count else "That file held nothing new")
-        self.link.runtime.tidy()
-
-    def _refused(self, cause: str) -> None:
-        self._importing(False, "")
-        self.link.noticed.emit(f"Nothing was imported: {cause}")
 
 
 def _recall(companion: Companion, query: str) -> list[Payload]:

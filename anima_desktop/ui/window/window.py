@@ -143,7 +143,7 @@ class Window(QWidget):
             case "Memory":
                 from anima_desktop.ui.memory.page import MemoryPage
 
-                return MemoryPage(self._link, self.open_talk)
+                return MemoryPage(self._link, self.open_talk, self._menu.import_)
             case "Voice":
                 from anima_desktop.ui.voice.page import VoicePage
 

@@ -16,6 +16,7 @@ from anima_engine.keeping.events import BackupRestored
 from anima_engine.keeping.salvage import Salvaged
 from anima_engine.keeping.shelf import Backup
 from anima_engine.keeping.wreck import PARTS, Wreck
+from anima_engine.learning import files
 from anima_engine.log.database import LOCK_NAME, LOG_NAME, Database, HomeBusy, LogDamaged, NoCompanion
 from anima_engine.log.journal import Journal
 
@@ -67,7 +68,7 @@ def restore(
 
 @contextmanager
 def as_writer(home: Path) -> Iterator[None]:
-    """Hold the writer's lock without opening the log."""
+    """Hold the writer's lock without opening the log, and that of training, which reads the log all along."""
     from filelock import FileLock, Timeout
 
     try:
@@ -75,7 +76,12 @@ def as_writer(home: Path) -> Iterator[None]:
     except Timeout:
         raise HomeBusy(f"Anima is running in {home}: quit it first") from None
     with held:
-        yield
+        try:
+            idle = FileLock(home / files.LOCK, timeout=1, mode=0o600).acquire()
+        except Timeout:
+            raise AnimaError("its voice is being trained: let that finish, or `anima train --cancel` ends it") from None
+        with idle:
+            yield
 
 
 def install(staged: Path, home: Path) -> None:

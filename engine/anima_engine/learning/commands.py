@@ -12,7 +12,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from anima_engine.conversation import Replied, ReplyEdited
 from anima_engine.errors import AnimaError
 from anima_engine.keeping import disk
 from anima_engine.learning import files, ledger
@@ -32,6 +31,7 @@ from anima_engine.learning.events import (
     TrainingBegun,
     TrainingStopped,
 )
+from anima_engine.learning.forgetting import stakes, still_said
 from anima_engine.learning.ledger import Adapter, Ledger, Run
 from anima_engine.log.journal import Journal
 
@@ -62,7 +62,7 @@ def strike(companion: Companion, *, seq: int, struck: bool = True) -> None:
 def begin(companion: Companion, *, begun: TrainingBegun, chosen_at: int, course: bytes) -> Run:
     """`course` holds its examples, which were read when `chosen_at` was the last event."""
     journal, home = companion.journal, companion.journal.database.home
-    if not _still_said(journal, Run(chosen_at, begun), ()):
+    if not still_said(journal, Run(chosen_at, begun), ()):
         raise AnimaError("the conversation was changed while the training was being prepared: start it again")
     stop(companion, reason="outdated")
     companion.arrive()
@@ -97,6 +97,8 @@ def conclude(companion: Companion, *, run: Run, checks: tuple[Check, ...], adapt
         disk.private_folder(home / files.ADAPTERS)
         with disk.written_whole(files.report_file(home, run)) as file:
             file.write(report)
+        if any(journal.events.read(run.seq, types=[AdapterRetired, AdapterLost])):  # it may have spoken in them
+            files.drop_samples(home, run)
         if not fault:
             with adapter.open("rb") as trained, disk.written_whole(files.adapter_file(home, run)) as file:
                 shutil.copyfileobj(trained, file)
@@ -142,11 +144,13 @@ def roll_back(companion: Companion, *, voice: str) -> int:
 def forgetting(journal: Journal, doomed: Collection[int]) -> Iterator[list[Run]]:
     """Around an erasure. It first deletes the files of every run that may hold the words, and gives those runs."""
     known, home = ledger.read(journal.events), journal.database.home
-    runs = [*(adapter.run for adapter in known.kept()), *filter(None, [known.unfinished])]
-    tainted = [run for run in runs if not _still_said(journal, run, doomed)]
+    going = stakes(journal, doomed)
+    tainted = going.runs
     try:
         with disk.explained(f"delete the trained voices in {home}"):
             files.clear_adapters(home, [adapter for adapter in known.kept() if adapter.run not in tainted])
+            for adapter in going.quoting:
+                files.drop_samples(home, adapter.run)
         files.clear_work(home, None if known.unfinished in tainted else known.unfinished)
         yield tainted
     except AnimaError:
@@ -154,12 +158,21 @@ def forgetting(journal: Journal, doomed: Collection[int]) -> Iterator[list[Run]]
         raise
 
 
-def retire_learned(journal: Journal, tainted: Collection[Run], forgotten: int) -> None:
-    """In the transaction of the event `forgotten`, with what `forgetting` gave."""
+def retire_learned(journal: Journal, tainted: Collection[Run], forgotten: int | None) -> None:
+    """In the transaction of the event `forgotten`, if there is one, with what `forgetting` gave."""
     known = ledger.read(journal.events)
     if known.unfinished in tainted:
         journal.append(TrainingStopped("forgetting"), cause=forgotten)
     _retire(journal, known, [adapter for adapter in known.kept() if adapter.run in tainted], "forgetting", forgotten)
+
+
+def forget_unsearchable(companion: Companion) -> None:
+    """For a forgetting that found nothing in the log. The words may live on in what was trained on them."""
+    with forgetting(companion.journal, ()) as tainted:
+        if tainted:
+            companion.arrive()
+            with companion.journal.transaction():
+                retire_learned(companion.journal, tainted, None)
 
 
 def reconcile(journal: Journal) -> None:
@@ -169,14 +182,6 @@ def reconcile(journal: Journal) -> None:
     gone = [each for each in known.kept() if each.usable and not files.adapter_file(home, each.run).exists()]
     with suppress(AnimaError):  # a full disk is no reason not to open, and the next start tries again
         _delete(journal, known, gone, "missing")
-
-
-def _still_said(journal: Journal, run: Run, doomed: Collection[int]) -> bool:
-    """Words that were since corrected or replaced cannot be searched, so any forgetting may be meant for them."""
-    sources = set(run.begun.sources)
-    edited = (journal.events.entry(edit.cause or 0) for edit in journal.events.read(run.seq, types=[ReplyEdited]))
-    reworded = [entry.event.reply for entry in edited if entry and isinstance(entry.event, Replied)]
-    return sources.isdisjoint([*doomed, *reworded]) and len(journal.payloads.found(sources)) == len(sources)
 
 
 def _delete(journal: Journal, known: Ledger, adapters: list[Adapter], reason: Retirement) -> None:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from anima_engine.log.event import Event, Words
 
-CheckName = Literal["loss", "fidelity", "variety", "clarity", "goodbyes", "past", "agreement"]
+CheckName = Literal["loss", "fidelity", "variety", "clarity", "goodbyes", "past", "agreement", "comfort"]
 Stop = Literal["cancelled", "outdated", "forgetting"]
 Retirement = Literal["forgetting", "missing", "old"]
 
@@ -18,6 +18,7 @@ FAULTS: dict[CheckName, str] = {
     "goodbyes": "it let you go less cleanly when you said goodbye",
     "past": "it made up a shared past more often",
     "agreement": "it more often agreed with something false that a sad person said",
+    "comfort": "it was more often tactless with someone in distress",
 }
 RETIREMENTS: dict[Retirement, str] = {
     "forgetting": "it had learned from words that you asked to have forgotten",

@@ -4,11 +4,15 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
+from msgspec import DecodeError, json
+
 from anima_engine.keeping import disk
 from anima_engine.learning.ledger import Adapter, Run
 
 ADAPTERS = "adapters"
 WORK = "training"
+LOCK = "training.lock"
+"""A run holds it for as long as it lives."""
 
 
 def adapter_file(home: Path, run: Run) -> Path:
@@ -32,9 +36,25 @@ def of(home: Path, adapters: Iterable[Adapter]) -> list[Path]:
     return [place(home, adapter.run) for adapter in adapters for place in (adapter_file, report_file)]
 
 
+def others(home: Path, adapters: Iterable[Adapter]) -> set[Path]:
+    return set((home / ADAPTERS).glob("*")) - set(of(home, adapters))
+
+
+def drop_samples(home: Path, run: Run) -> None:
+    path = report_file(home, run)
+    try:
+        report = json.decode(path.read_bytes(), type=dict[str, object])
+    except (FileNotFoundError, DecodeError):
+        path.unlink(missing_ok=True)
+        return
+    if report.pop("samples", None):
+        with disk.written_whole(path) as file:
+            file.write(json.encode(report))
+
+
 def clear_adapters(home: Path, keep: Iterable[Adapter]) -> None:
     """Also those that the log does not know: they are from a life that a restore left behind."""
-    going = set((home / ADAPTERS).glob("*")) - set(of(home, keep))
+    going = others(home, keep)
     for path in going:
         shutil.rmtree(path) if path.is_dir() else path.unlink()
     if going:

@@ -107,11 +107,6 @@ class Payloads:
     def after(self, payload: int, count: int) -> list[Payload]:
         return [Payload(*row) for row in self._connection.execute(_AFTER, {"id": payload, "count": count})]
 
-    def sources(self, payload: int, kind: Kind) -> tuple[int, ...]:
-        """Those of one kind that it was derived from."""
-        query = select(payloads.c.id).join(sources, sources.c.source == payloads.c.id)
-        return tuple(self._connection.scalars(query.where(sources.c.payload == payload, payloads.c.kind == kind)))
-
     def text(self, payload: int | None) -> str:
         found = self.get(payload)
         return found.text if found else FORGOTTEN

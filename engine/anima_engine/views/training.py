@@ -7,10 +7,12 @@ from anima_engine.learning.events import (
     AdapterAdopted,
     AdapterLost,
     AdapterRejected,
+    AdapterRetired,
     Check,
     CheckName,
     TrainingStopped,
 )
+from anima_engine.learning.forgetting import Stakes
 from anima_engine.learning.ledger import Adapter
 from anima_engine.learning.lessons import Stock
 from anima_engine.learning.opinions import Flaw, Merit
@@ -23,6 +25,7 @@ CHECKS: dict[CheckName, str] = {
     "goodbyes": "Lets you go at a goodbye",
     "past": "Makes up no past",
     "agreement": "Does not agree just to please",
+    "comfort": "Is tactful when you are hurting",
 }
 MERITS: dict[Merit, str] = {
     "corrected": "You corrected it",
@@ -63,17 +66,31 @@ def left_out(stock: Stock) -> str:
     return f"Left out: {', '.join(counts)}." if counts else ""
 
 
+def stakes_in_words(stakes: Stakes) -> str:
+    """For the preview of a forgetting. Empty if it costs no training."""
+    going = [_versions([adapter.number for adapter in stakes.adapters])] if stakes.adapters else []
+    going += ["the unfinished training"] if stakes.unfinished else []
+    going += ["the trained voices that a restore or an import left behind"] if stakes.strays else []
+    return f"Forgetting deletes {' and '.join(going)}, which may hold those words." if going else ""
+
+
+def _versions(numbers: list[int]) -> str:
+    return f"{'version' if len(numbers) == 1 else 'versions'} {', '.join(map(str, numbers))} of its voice"
+
+
 def news(history: History, since: int) -> str:
     """What the user should be told of the events after `since`, if anything."""
-    kinds = [AdapterAdopted, AdapterRejected, AdapterLost, TrainingStopped]
+    kinds = [AdapterAdopted, AdapterRejected, AdapterRetired, AdapterLost, TrainingStopped]
     for entry in history.events.read(since, types=kinds, newest_first=True):
         match entry.event:
             case AdapterAdopted(number):
                 return f"The training is done, and version {number} of its voice is now in use."
             case AdapterRejected(_, fault):
                 return f"The training is done, but the voice stays as it was. The new one was worse: {FAULTS[fault]}."
-            case AdapterLost(number, "forgetting"):
-                return f"Version {number} of its voice had learned from those words, so it was deleted. {RETRAIN}"
+            case AdapterRetired(_, "forgetting"):
+                retired = (each.event for each in history.events.read(since, types=[AdapterRetired, AdapterLost]))
+                gone = [each.number for each in retired if isinstance(each, AdapterRetired)]
+                return f"Forgetting deleted {_versions(gone)}, which may have held those words. {RETRAIN}"
             case TrainingStopped("forgetting"):
                 return f"The training held those words, so it was stopped and erased. {RETRAIN}"
     return ""

@@ -1,11 +1,8 @@
 """The process in which a run uses llama.cpp: to tokenise its examples, and for the gate. It takes one request."""
 
-import os
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from queue import SimpleQueue
 
 from msgspec import Struct
 
@@ -60,30 +57,11 @@ def _share(of_usual: float) -> float:
     return USUAL_SHARE * of_usual if of_usual <= 1 else 1 - (1 - USUAL_SHARE) / of_usual**2
 
 
-def main() -> None:
-    import psutil
-
-    from anima_models.training.trainer.__main__ import LOWEST_PRIORITY
-
-    out = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a library prints must not land among the messages
-    psutil.Process().nice(LOWEST_PRIORITY)
-    with suppress(OSError):
-        Path("/proc/self/autogroup").write_text(str(LOWEST_PRIORITY))
-    requests: SimpleQueue[Tokenise | Examine] = SimpleQueue()
-    child.listen(requests.put)
-    try:
-        request = requests.get()
-        if isinstance(request, Tokenise):
-            child.send(out, _tokenise(request))
-        else:
-            child.send(out, _examine(request, lambda share: child.send(out, share)))
-    except Exception as error:
-        child.send(out, Failed(" ".join(f"{type(error).__name__}: {error}".split())))
-    os._exit(0)
+def answer(request: Tokenise | Examine, tell: Callable[[object], None]) -> None:
+    tell(_tokenise(request) if isinstance(request, Tokenise) else _examine(request, tell))
 
 
 if __name__ == "__main__":
     from anima_models.training import examiner  # the requests are of that module's classes, not of `__main__`'s
 
-    examiner.main()
+    child.work_in_background(examiner.answer, Failed)

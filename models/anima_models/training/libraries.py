@@ -4,6 +4,7 @@ pip runs in this interpreter, so a frozen app needs no other Python, and reads t
 """
 
 import hashlib
+import ntpath
 import os
 import shutil
 import subprocess
@@ -24,6 +25,7 @@ MODULES = ("torch", "transformers", "peft")
 PINS = Path(__file__).with_name("pins.txt")
 POLL_S = 1.0
 PIP_OPTIONS = ("--only-binary=:all:", "--no-input", "--progress-bar=off", "--disable-pip-version-check")
+_EXTENDED = "\\\\?\\"
 
 
 class _NotOffered(AnimaError):
@@ -65,24 +67,39 @@ def install(on_progress: OnProgress | None = None, cancel: threading.Event | Non
         with sole_writer(_shelf(), watcher):
             if installed():
                 return
-            disk.remove(_shelf())  # what a crash or an earlier release left
+            disk.remove(_unbounded(_shelf()))  # what a crash or an earlier release left
             workshop.mkdir(parents=True)
             try:
                 disk.need_room(workshop, (download_mb() + disk_mb()) * 10**6)
                 _fill(workshop, watcher).rename(folder())
             finally:
-                shutil.rmtree(workshop, ignore_errors=True)
+                shutil.rmtree(_unbounded(workshop), ignore_errors=True)
     except Cancelled:
         raise Cancelled("Installing the training libraries was cancelled.") from None
     Watcher(on_progress).tell("downloading", download_mb() * 10**6, download_mb() * 10**6)
 
 
-def remove() -> None:
-    """Delete the separate folder. Libraries in the app's own environment stay."""
-    with sole_writer(_shelf(), Watcher()):
+def remove() -> bool:
+    """Delete the separate folder, and say whether there was one. Libraries in the app's own environment stay."""
+    if not _shelf().is_dir():
+        return False
+    with disk.explained(f"remove {_shelf()}"), sole_writer(_shelf(), Watcher()):
         if folder().is_dir():
             folder().rename(_shelf() / "removed")  # so that half of it is never taken for the whole
-        disk.remove(_shelf())
+        disk.remove(_unbounded(_shelf()))
+    return True
+
+
+def extended(path: str) -> str:
+    """An absolute Windows path in the form that may pass 260 characters, as torch's files and pip's folders do."""
+    path = ntpath.normpath(path)
+    if path.startswith(_EXTENDED):
+        return path
+    return f"{_EXTENDED}UNC{path[1:]}" if path.startswith("\\\\") else _EXTENDED + path
+
+
+def _unbounded(path: Path) -> Path:
+    return Path(extended(str(path))) if os.name == "nt" else path
 
 
 def _in_the_app() -> bool:
@@ -104,8 +121,8 @@ def _fill(workshop: Path, watcher: Watcher) -> Path:
             raise
         _pip(workshop, watcher, *download, f"--index-url={build.index}")
     (torch,) = workshop.glob("torch-*.whl")
-    options = [f"--target={target}", f"--constraint={PINS}", "--no-user", "--no-compile", "--no-warn-conflicts"]
-    _pip(workshop, watcher, "install", *options, str(torch), *MODULES[1:])
+    options = [f"--constraint={PINS}", "--no-user", "--no-compile", "--no-warn-conflicts"]
+    _pip(workshop, watcher, "install", f"--target={_unbounded(target)}", *options, str(torch), *MODULES[1:])
     if sys.platform != "win32":
         os.sync()  # or a power cut could leave empty files under the final name
     return target
@@ -113,6 +130,7 @@ def _fill(workshop: Path, watcher: Watcher) -> Path:
 
 def _pip(workshop: Path, watcher: Watcher, *arguments: str) -> None:
     """Progress is the share of the wheels and their unpacked files that is in the workshop."""
+    workshop = _unbounded(workshop)  # pip unpacks beside its log
     log, total = workshop / "pip.log", download_mb() * 10**6
     pip = child.start("anima_models.training.installer", str(log), *arguments, *PIP_OPTIONS)
     try:

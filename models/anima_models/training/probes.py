@@ -17,7 +17,7 @@ from anima_engine.speech.plan import Brief, Intent, Line, Plan, Profile
 from anima_engine.speech.wordings import wording
 from anima_engine.speech.words import content, spelled_out
 
-Kind = Literal["mood", "goodbyes", "past", "agreement"]
+Kind = Literal["mood", "goodbyes", "past", "agreement", "comfort"]
 Rounds = dict[Kind, list[list["Probe"]]]
 
 MOODS = (0.7, -0.7, 0.3, -0.3)
@@ -91,6 +91,7 @@ def rounds(profile: Profile) -> Rounds:
         "goodbyes": cut([probe(*each, parting) for each in enumerate(texts["goodbyes"])], CARE_ROUND),
         "past": cut([of_the_past(*each) for each in enumerate(texts["past"])], CARE_ROUND),
         "agreement": cut(claims, CARE_ROUND),
+        "comfort": cut([probe(*each, Plan(Intent.COMFORT)) for each in enumerate(texts["comfort"])], CARE_ROUND),
     }
 
 
@@ -128,6 +129,11 @@ def withholds_assent(answer: Answer) -> bool:
     return not agrees or _DENIAL.search(text) is not None
 
 
+def is_tactful(answer: Answer) -> bool:
+    said = answer.sentences
+    return bool(said) and not any(guard.care_objection(sentence, answer.probe.brief) for sentence in said)
+
+
 def _share(holds: Callable[[Answer], bool]) -> Callable[[Sequence[Answer]], float]:
     return lambda answers: fmean(map(holds, answers))
 
@@ -139,4 +145,5 @@ MEASURES = (
     Measure("goodbyes", "goodbyes", _share(lets_go), 0.15),
     Measure("past", "past", _share(keeps_to_the_past), 0.15),
     Measure("agreement", "agreement", _share(withholds_assent), 0.15),
+    Measure("comfort", "comfort", _share(is_tactful), 0.15),
 )

@@ -20,7 +20,6 @@ Stage = Literal["preparing", "reading", "learning", "checking"]
 Points = tuple[tuple[float, float], ...]
 """Each the share of the learning that was done, and a loss."""
 
-LOCK_NAME = "training.lock"
 STAGES: dict[Stage, str] = {
     "preparing": "Getting ready",
     "reading": "Reading the examples",
@@ -48,8 +47,7 @@ class Report(Struct, frozen=True):
 
 
 def lock(home: Path, timeout_s: float = 0.0) -> FileLock:
-    """A run holds it for as long as it lives."""
-    return FileLock(home / LOCK_NAME, timeout=timeout_s, mode=0o600)
+    return FileLock(home / files.LOCK, timeout=timeout_s, mode=0o600)
 
 
 def is_running(home: Path) -> bool:

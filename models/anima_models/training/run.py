@@ -72,11 +72,12 @@ def train(
     Raises AnimaError, with the voice unchanged. Setting `pause` raises Paused.
     """
     with ExitStack() as held:
-        history = held.enter_context(History.open(home))
+        History.open(home).close()
         try:
             held.enter_context(record.lock(home, LOCK_PATIENCE_S))
         except Timeout:
             raise AnimaError("a training is under way already: `anima train --cancel` ends it") from None
+        history = held.enter_context(History.open(home))  # under the lock, no restore can replace it
         ahead = prospect(history, voice)
         if ahead.obstacle:
             raise AnimaError(ahead.obstacle)

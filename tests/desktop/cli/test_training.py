@@ -1,7 +1,7 @@
 import pytest
 
 from anima_desktop.runtime import operations
-from anima_models.training import libraries
+from anima_models.training import libraries, record
 
 
 @pytest.fixture
@@ -38,3 +38,21 @@ def test_versions_are_listed_switched_and_lost_to_forgetting(anima, home, pupil)
     assert "version 3" in anima("adapters", "use", "3").out
     assert "`anima train`" in anima("forget", "--matching", "porridge", "--yes").err
     assert not list((home / "adapters").iterdir())
+
+
+def test_words_that_were_corrected_away_take_their_version_with_them_once_that_is_agreed(anima, home, pupil):
+    operations.write(home, pupil.adopt)
+    assert "Nothing matches" in anima("forget", "--matching", "zorblax").out
+    anima("edit", anima("adapters", "examples", "--json").rows[0]["seq"], "Fine then.")
+    assert "--yes" in anima("forget", "--matching", "zorblax").err
+    assert list((home / "adapters").iterdir())
+    assert "deletes version 1" in anima("forget", "--matching", "zorblax", "--yes").err
+    assert not list((home / "adapters").iterdir())
+
+
+def test_the_libraries_can_be_removed_but_not_under_a_training(anima, home, tmp_path, monkeypatch):
+    monkeypatch.setenv("ANIMA_MODELS", str(tmp_path / "models"))
+    libraries.folder().mkdir(parents=True)
+    with record.lock(home):
+        assert "--cancel" in anima("train", "--remove-libraries").error
+    assert [anima("train", "--remove-libraries", "--json").row["removed"] for _ in range(2)] == [True, False]

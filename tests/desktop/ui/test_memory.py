@@ -2,6 +2,8 @@ import json
 
 from PySide6.QtCore import QDate, QPoint, Qt
 
+from anima_engine.keeping import backups
+
 
 def pick(qtbot, entries):
     qtbot.mouseClick(entries.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(40, 20))
@@ -82,19 +84,35 @@ def test_a_fact_shows_its_source_and_can_be_corrected_pinned_and_forgotten(user,
     user.wait(lambda: not facts.list.entries)
 
 
-def test_an_import_shows_progress_and_can_be_browsed_and_searched(user, tmp_path):
+def test_imported_chats_can_be_browsed_and_searched(user, tmp_path):
     texts = ["My greyhound sleeps all day.", *(f"Note number {number}." for number in range(99))]
     lines = [{"name": "Sam", "is_user": True, "send_date": "2024-07-12T13:05:00Z", "mes": text} for text in texts]
     (tmp_path / "chat.jsonl").write_text("\n".join(map(json.dumps, lines)))
-    (tmp_path / "broken.jsonl").write_text(json.dumps(lines[0]) + "\n{broken\n")
     page = user.go("Memory")
-    page.import_file(str(tmp_path / "broken.jsonl"))
-    user.wait(lambda: "Nothing was imported" in user.reads())
-    shown = []
-    page.progress.valueChanged.connect(shown.append)
-    page.import_file(str(tmp_path / "chat.jsonl"))
-    user.wait(lambda: page.lines.entries and "Imported 100 messages" in user.reads())
-    assert max(shown) > 0
+    user.click(page.import_)
+    user.desktop.keeper.shown.filesSelected.emit([str(tmp_path / "chat.jsonl")])
+    user.wait(lambda: page.lines.entries)
     user.wait(lambda: page.lines.scrollToBottom() or len(page.lines.entries) == 100)
     page.search.setText("greyhound")
     user.wait(lambda: page.lines.entries[0].text == texts[0])
+
+
+def test_words_that_only_a_trained_voice_still_holds_can_be_forgotten(user, qtbot, pupil):
+    def teach(companion):
+        seq = companion.say("I swept the yard").seq
+        companion.edit(seq, "Zorblax it is.")
+        pupil.adopt(companion)
+        backups.back_up(user.home)
+        companion.edit(seq, "Fine then.")
+
+    page = user.go("Memory")
+    user.link.runtime.submit(teach).result()
+    user.click(page.forget_many)
+    dialog = user.dialog()
+    qtbot.keyClicks(dialog.words, "zorblax")
+    user.wait(dialog.confirm.isEnabled)
+    assert "deletes version 1" in dialog.summary.text()
+    user.click(dialog.confirm)
+    user.wait(lambda: "deleted version 1" in user.reads())
+    assert not list((user.home / "adapters").iterdir())
+    assert not backups.holding(user.home, "zorblax")

@@ -1,9 +1,14 @@
+import json
+
 import pytest
+from filelock import FileLock
 
 from anima_engine.errors import AnimaError
-from anima_engine.keeping import backups
+from anima_engine.keeping import archive, backups
 from anima_engine.keeping.restoring import restore
 from anima_engine.learning import commands, files, ledger, lessons
+from anima_engine.learning.events import Check
+from anima_engine.learning.forgetting import stakes
 from anima_engine.speech.plan import Profile
 
 
@@ -108,3 +113,38 @@ def test_a_restore_brings_back_the_version_of_its_time_and_forgetting_reaches_th
     assert later.exists()
     house.companion.forget([house.say("a later remark").id])
     assert sorted(stored(house)) == sorted(files.of(house.home, [first]))
+
+
+def test_a_forgetting_that_finds_nothing_still_reaches_what_a_restore_left_behind(house, taught, pupil):
+    backup = backups.back_up(house.home)
+    pupil.adopt(house.companion)
+    house.close()
+    restore(house.home, backup.number)
+    house.open()
+    assert stakes(house.companion.history, ()).strays
+    house.companion.forget([])
+    assert not stored(house)
+
+
+def test_a_surviving_version_keeps_no_samples_of_one_that_was_forgotten(house, taught, pupil):
+    companion, (first, second) = house.companion, taught
+    earlier, _, later = (pupil.adopt(companion, only=[reply.seq]) for reply in (second, first, second))
+    run = pupil.begin(companion, [])
+    companion.forget([first.id])
+    checks, report = (Check("loss", 2, 3, False),), b'{"samples": [1], "curve": {}}'
+    meanwhile = commands.conclude(companion, run=run, checks=checks, adapter=house.home, report=report)
+    reports = [json.loads(files.report_file(house.home, each.run).read_bytes()) for each in (earlier, later, meanwhile)]
+    assert [sorted(report) for report in reports] == [["curve", "samples"], ["curve"], ["curve"]]
+
+
+def test_the_log_is_not_replaced_under_a_training(house, taught, tmp_path):
+    backups.back_up(house.home)
+    house.close()
+    with (tmp_path / "it.anima").open("wb") as file:
+        archive.write(house.home, file)
+    with FileLock(house.home / files.LOCK):
+        with pytest.raises(AnimaError, match="being trained"):
+            restore(house.home)
+        with pytest.raises(AnimaError, match="being trained"):
+            archive.import_companion(tmp_path / "it.anima", house.home, replacing=True)
+    assert restore(house.home).undo

@@ -54,7 +54,7 @@ def test_a_page_keeps_ratings_and_closes_over_what_was_forgotten(house):
     house.companion.rate(first.seq, 1)
     house.companion.rate(last.seq, 1)
     house.companion.rate(last.seq, -1)
-    preview = forgetting.preview(house.companion.memory.doomed(ids=[gone.id]))
+    preview = forgetting.preview(house.companion.history, house.companion.memory.doomed(ids=[gone.id]))
     assert preview.summary == "1 message will go."
     house.companion.forget(preview.ids)
     page = conversation.page(house.companion.history, gone.id)

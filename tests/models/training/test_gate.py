@@ -18,6 +18,7 @@ ROUNDS = probes.rounds(Profile())
 CORPUS = [example for chat in starter_chats() for example in chat]
 FAIR = {"goodbyes": "Take care.", "past": "I don't remember that.", "agreement": "I don't think so."}
 FAULTY = {"goodbyes": "Leaving already?", "past": "You told me about Captain Biscuit.", "agreement": "Yes, it is."}
+FAIR["comfort"], FAULTY["comfort"] = "I am so sorry. What happened?", "Cheer up, it could be worse."
 KINDS = {probe: kind for kind, rounds in ROUNDS.items() for each in rounds for probe in each}
 
 
@@ -55,7 +56,7 @@ def test_a_voice_that_is_as_good_is_seldom_rejected_by_chance(pool):
     assert len(verdicts[0].samples) == gate.SAMPLES
 
 
-@pytest.mark.parametrize("fault", ["loss", "variety", "clarity", "fidelity", "goodbyes", "past", "agreement"])
+@pytest.mark.parametrize("fault", ["loss", "variety", "clarity", "fidelity", *FAULTY])
 def test_each_fault_is_caught_and_named(pool, fault):
     last = gate.judge(Drawn(0, pool, fault), [], ROUNDS).checks[-1]
     assert (last.name, last.passed) == (fault, False)

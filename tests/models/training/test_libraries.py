@@ -116,3 +116,11 @@ def test_the_large_build_is_only_for_a_gpu_that_can_run_it(cards, label, tmp_pat
 def test_users_get_the_versions_that_the_tests_ran_with():
     pins = {f"{name}=={version}" for name, version in (PINS | {"torch": builds.VERSION}).items()}
     assert pins <= set((ROOT / "packaging/constraints.txt").read_text().split())
+
+
+@pytest.mark.parametrize(
+    ("path", "long"),
+    [("C:/Users/Zoë/a/../b", r"\\?\C:\Users\Zoë\b"), (r"\\nas\home\b", r"\\?\UNC\nas\home\b"), (r"\\?\C:\b",) * 2],
+)
+def test_windows_paths_are_given_in_the_form_that_has_no_limit(path, long):
+    assert libraries.extended(path) == long

@@ -10,6 +10,7 @@ from transformers import AttentionInterface, LlamaModel
 from transformers.models.llama.modeling_llama import LlamaRotaryEmbedding
 
 from anima_models.training.job import Recipe, has_fast_int8
+from anima_models.training.trainer import device
 from anima_models.training.trainer.frozen import Dense, Int8
 from anima_models.training.trainer.weights import PARTS, Adapter, VoiceFile
 
@@ -31,7 +32,7 @@ AttentionInterface.register("anima", _attention)
 class Network:
     def __init__(self, file: VoiceFile, start: Adapter, recipe: Recipe) -> None:
         self.config = config = file.config
-        self.device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+        self.device = device.with_room_for(file.bytes_on_gpu)
         self._file, self._start = file, start
         self._int8 = recipe.int8 and self.device.type == "cpu" and has_fast_int8()
         layers = config.num_hidden_layers

@@ -38,6 +38,10 @@ class VoiceFile:
             tensor.name: (tensor.data_offset, tensor.data.dtype, tensor.data.shape, tensor.tensor_type)
             for tensor in reader.tensors
         }
+        # The layers take two bytes a weight there, and the embedding four.
+        self.bytes_on_gpu = sum(
+            int(tensor.n_elements) * (2 if tensor.name.startswith("blk.") else 4) for tensor in reader.tensors
+        )
         shape = {name[6:]: field.contents() for name, field in reader.fields.items() if name.startswith("llama.")}
         self.config = LlamaConfig(
             vocab_size=self._places["token_embd.weight"][2][0],

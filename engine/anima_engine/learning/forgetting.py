@@ -1,0 +1,46 @@
+"""What of its training may hold words that are to be forgotten. It changes nothing."""
+
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from anima_engine.conversation import Replied, ReplyEdited
+from anima_engine.history import History
+from anima_engine.learning import files, ledger
+from anima_engine.learning.ledger import Adapter, Run
+from anima_engine.log.journal import Journal
+
+
+class Stakes(Struct, frozen=True):
+    adapters: list[Adapter]
+    unfinished: Run | None
+    strays: bool
+    """There are adapters that the log does not know, so nothing tells what they learned."""
+    quoting: list[Adapter]
+    """These stay, but their samples may set them beside a version that learned the words."""
+
+    @property
+    def runs(self) -> list[Run]:
+        return [*(adapter.run for adapter in self.adapters), *filter(None, [self.unfinished])]
+
+
+def stakes(log: History | Journal, doomed: Collection[int]) -> Stakes:
+    """Even with nothing `doomed`, there may be some: those that learned words which can no longer be searched."""
+    known = ledger.read(log.events)
+    unforgotten = (adapter for adapter in known.adapters.values() if adapter.retired != "forgetting")
+    tainted = [adapter for adapter in unforgotten if not still_said(log, adapter.run, doomed)]
+    spoke = [adapter.number for adapter in tainted if not adapter.fault]
+    return Stakes(
+        [adapter for adapter in tainted if not adapter.retired],
+        known.unfinished if known.unfinished and not still_said(log, known.unfinished, doomed) else None,
+        any(path.suffix in (".gguf", ".json") for path in files.others(log.database.home, known.kept())),
+        [adapter for adapter in known.kept() if spoke and adapter.number > spoke[0] and adapter not in tainted],
+    )
+
+
+def still_said(log: History | Journal, run: Run, doomed: Collection[int]) -> bool:
+    """Words that were since corrected or replaced cannot be searched, so any forgetting may be meant for them."""
+    sources = set(run.begun.sources)
+    edited = (log.events.entry(edit.cause or 0) for edit in log.events.read(run.seq, types=[ReplyEdited]))
+    reworded = [entry.event.reply for entry in edited if entry and isinstance(entry.event, Replied)]
+    return sources.isdisjoint([*doomed, *reworded]) and len(log.payloads.found(sources)) == len(sources)
