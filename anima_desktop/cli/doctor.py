@@ -137,11 +137,11 @@ def _voice() -> str:
 
 
 def _training() -> str:
-    from anima_models.training.libraries import download_mb, installed
+    from anima_models.training.libraries import DOWNLOAD_MB, installed
 
     if installed():
         return "its libraries are installed"
-    return f"`anima train` will offer to install its libraries ({download_mb():,} MB)"
+    return f"`anima train` will offer to install its libraries (up to {DOWNLOAD_MB:,} MB)"
 
 
 def _home() -> str:

@@ -211,8 +211,8 @@ def _get_libraries(*, agreed: bool) -> None:
     if libraries.installed():
         return
     need = (
-        f"Training needs libraries that are not installed: a download of about {libraries.download_mb():,} MB, "
-        f"which takes {libraries.disk_mb():,} MB in a folder of their own."
+        f"Training needs libraries that are not installed: a download of up to {libraries.DOWNLOAD_MB:,} MB, "
+        f"which takes up to {libraries.DISK_MB:,} MB in a folder of their own."
     )
     if not agreed and not terminal.interactive():
         raise AnimaError(f"{need} `anima train --install` gets them.")

@@ -34,7 +34,7 @@ def overview(history: History, voice: str) -> Overview:
         known,
         {adapter.number: record.report(home, adapter.run) for adapter in known.kept()},
         activity(home, known.unfinished),
-        None if libraries.installed() else (libraries.download_mb(), libraries.disk_mb()),
+        None if libraries.installed() else (libraries.DOWNLOAD_MB, libraries.DISK_MB),
     )
 
 

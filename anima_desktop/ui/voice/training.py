@@ -105,7 +105,7 @@ class Training(QWidget):
         about = [f"Training takes {ahead.cost_in_words}.", PROMISE]
         if overview.missing_mb:
             download, room = (size(megabytes * 1e6) for megabytes in overview.missing_mb)
-            about.insert(0, f"The first time, it downloads about {download} of software, which takes {room} of disk.")
+            about.insert(0, f"The first time, it downloads up to {download} of software, which takes {room} of disk.")
         if overview.ledger.lost_to_forgetting:
             return "Train it again, without the forgotten words", " ".join(about), None
         if overview.ledger.current(ahead.voice):

@@ -19,17 +19,14 @@ from anima_engine.keeping import disk
 from anima_models import child
 from anima_models.hub.download import models_folder, sole_writer
 from anima_models.hub.progress import Cancelled, OnProgress, Watcher
-from anima_models.training import builds
 
 MODULES = ("torch", "transformers", "peft")
 PINS = Path(__file__).with_name("pins.txt")
+DOWNLOAD_MB, DISK_MB = (3000, 5500) if sys.platform == "linux" else (200, 800)
+"""At most, as estimates. The usual torch for Linux brings CUDA, though pip prefers a `+cpu` build if offered one."""
 POLL_S = 1.0
 PIP_OPTIONS = ("--only-binary=:all:", "--no-input", "--progress-bar=off", "--disable-pip-version-check")
 _EXTENDED = "\\\\?\\"
-
-
-class _NotOffered(AnimaError):
-    """pip found no such version where it looked."""
 
 
 def installed() -> bool:
@@ -37,17 +34,9 @@ def installed() -> bool:
     return _in_the_app() or folder().is_dir()
 
 
-def download_mb() -> int:
-    return builds.suitable().download_mb
-
-
-def disk_mb() -> int:
-    return builds.suitable().disk_mb
-
-
 def folder() -> Path:
     """Named after what it holds, so that a release with other versions, or another Python, installs its own."""
-    digest = hashlib.sha256(f"{builds.VERSION} {PINS.read_text()}".encode()).hexdigest()
+    digest = hashlib.sha256(PINS.read_bytes()).hexdigest()
     return _shelf() / f"{sys.implementation.cache_tag}-{digest[:8]}"
 
 
@@ -70,13 +59,13 @@ def install(on_progress: OnProgress | None = None, cancel: threading.Event | Non
             disk.remove(_unbounded(_shelf()))  # what a crash or an earlier release left
             workshop.mkdir(parents=True)
             try:
-                disk.need_room(workshop, (download_mb() + disk_mb()) * 10**6)
+                disk.need_room(workshop, (DOWNLOAD_MB + DISK_MB) * 10**6)
                 _fill(workshop, watcher).rename(folder())
             finally:
                 shutil.rmtree(_unbounded(workshop), ignore_errors=True)
     except Cancelled:
         raise Cancelled("Installing the training libraries was cancelled.") from None
-    Watcher(on_progress).tell("downloading", download_mb() * 10**6, download_mb() * 10**6)
+    Watcher(on_progress).tell("downloading", DOWNLOAD_MB * 10**6, DOWNLOAD_MB * 10**6)
 
 
 def remove() -> bool:
@@ -111,18 +100,9 @@ def _shelf() -> Path:
 
 
 def _fill(workshop: Path, watcher: Watcher) -> Path:
-    """torch comes first and alone, so that nothing else is ever taken from its publisher's index."""
-    build, target = builds.suitable(), workshop / "libraries"
-    download = ["download", "--no-deps", f"--dest={workshop}", build.requirement]
-    try:
-        _pip(workshop, watcher, *download)
-    except _NotOffered:
-        if not build.label:
-            raise
-        _pip(workshop, watcher, *download, f"--index-url={build.index}")
-    (torch,) = workshop.glob("torch-*.whl")
+    target = workshop / "libraries"
     options = [f"--constraint={PINS}", "--no-user", "--no-compile", "--no-warn-conflicts"]
-    _pip(workshop, watcher, "install", f"--target={_unbounded(target)}", *options, str(torch), *MODULES[1:])
+    _pip(workshop, watcher, "install", f"--target={_unbounded(target)}", *options, *MODULES)
     if sys.platform != "win32":
         os.sync()  # or a power cut could leave empty files under the final name
     return target
@@ -131,11 +111,11 @@ def _fill(workshop: Path, watcher: Watcher) -> Path:
 def _pip(workshop: Path, watcher: Watcher, *arguments: str) -> None:
     """Progress is the share of the wheels and their unpacked files that is in the workshop."""
     workshop = _unbounded(workshop)  # pip unpacks beside its log
-    log, total = workshop / "pip.log", download_mb() * 10**6
+    log, total = workshop / "pip.log", DOWNLOAD_MB * 10**6
     pip = child.start("anima_models.training.installer", str(log), *arguments, *PIP_OPTIONS)
     try:
         while pip.poll() is None:
-            share = min(0.99, _bytes_in(workshop) / 1e6 / (download_mb() + disk_mb()))
+            share = min(0.99, _bytes_in(workshop) / 1e6 / (DOWNLOAD_MB + DISK_MB))
             watcher.tell("downloading", int(share * total), total)
             with suppress(subprocess.TimeoutExpired):
                 pip.wait(POLL_S)
@@ -149,8 +129,7 @@ def _failure(output: str) -> AnimaError:
     lines = output.strip().splitlines() or ["it stopped unexpectedly"]
     last = next((line for line in reversed(lines) if line.lower().startswith("error:")), lines[-1])
     cause = "there is no connection to the package index" if "Retrying (" in output else f"pip says “{last.strip()}”"
-    kind = _NotOffered if "No matching distribution" in output and "Retrying (" not in output else AnimaError
-    return kind(f"The training libraries could not be installed: {cause}.")
+    return AnimaError(f"The training libraries could not be installed: {cause}.")
 
 
 def _bytes_in(workshop: Path) -> int:

@@ -13,7 +13,7 @@ def test_it_says_what_training_takes_and_what_is_in_the_way(anima, monkeypatch):
     assert "minute" in anima("train", "--dry-run").out
     assert "cannot be trained" in anima("train", "--voice", "plain").error
     monkeypatch.setattr(libraries, "installed", lambda: False)
-    assert f"{libraries.download_mb():,} MB" in anima("train").error
+    assert f"{libraries.DOWNLOAD_MB:,} MB" in anima("train").error
     assert anima("train", "--cancel", "--json").row == {"cancelled": False}
 
     examples = anima("adapters", "examples", "--json").rows

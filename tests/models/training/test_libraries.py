@@ -1,6 +1,7 @@
 """With real pip, and small stand-ins for the wheels in a folder that pip's configuration names."""
 
 import os
+import shutil
 import threading
 import zipfile
 from pathlib import Path
@@ -10,11 +11,11 @@ import pytest
 
 from anima_engine.errors import AnimaError
 from anima_models import child, hub
-from anima_models.training import builds, libraries
+from anima_models.training import libraries
 
 ROOT = Path(__file__).parents[3]
 PINS = dict(line.split("==") for line in libraries.PINS.read_text().splitlines() if "==" in line)
-TORCH = f"{builds.VERSION}+cpu"
+TORCH = f"{PINS['torch']}+cpu"
 
 
 def wheel(folder, name, version, needs=""):
@@ -44,15 +45,15 @@ def index(tmp_path, monkeypatch):
     index = tmp_path / "index"
     for name, version in [("peft", PINS["peft"]), ("peft", "999"), ("transformers", PINS["transformers"])]:
         wheel(index / name, name, version, needs="torch")
-    wheel(index / "torch", "torch", builds.VERSION)
+    wheel(index / "torch", "torch", PINS["torch"])
     for name in [name for name in os.environ if name.startswith("PIP_")]:
         monkeypatch.delenv(name)
     for name, value in {"CONFIG_FILE": os.devnull, "INDEX_URL": index.as_uri(), "USER": "1"}.items():
         monkeypatch.setenv(f"PIP_{name}", value)
     monkeypatch.setenv("ANIMA_MODELS", str(tmp_path / "módels 100%"))
     monkeypatch.setattr(libraries, "find_spec", lambda _: None)
-    monkeypatch.setattr(builds, "suitable", lambda: builds.Build("cpu", 1, 1))
-    monkeypatch.setattr(builds, "PUBLISHER", (tmp_path / "publisher").as_uri())
+    monkeypatch.setattr(libraries, "DOWNLOAD_MB", 1)
+    monkeypatch.setattr(libraries, "DISK_MB", 1)
     return index
 
 
@@ -72,15 +73,14 @@ def test_they_are_installed_at_their_pinned_versions_used_and_removed(index, tmp
     assert not leftovers()
 
 
-def test_only_torch_comes_from_its_publisher_when_the_users_index_has_no_build_for_the_processor(index, tmp_path):
-    wheel(tmp_path / "publisher/cpu/torch", "torch", TORCH)
-    wheel(tmp_path / "publisher/cpu/peft", "peft", f"{PINS['peft']}+other")
+def test_the_usual_build_of_torch_serves_where_there_is_none_for_the_processor(index):
     libraries.install()
-    assert (printed("torch"), printed("peft")) == (TORCH, PINS["peft"])
+    assert printed("torch") == PINS["torch"]
 
 
 def test_a_failure_names_its_cause_and_leaves_nothing(index):
-    with pytest.raises(AnimaError, match=r"could not be installed.*torch==.*\+cpu"):
+    shutil.rmtree(index / "transformers")
+    with pytest.raises(AnimaError, match="could not be installed"):
         libraries.install()
     assert not leftovers()
 
@@ -94,27 +94,14 @@ def test_cancelling_ends_pip_and_leaves_nothing(index):
 
 
 def test_what_will_not_fit_is_refused_first(index, monkeypatch):
-    monkeypatch.setattr(builds, "suitable", lambda: builds.Build("cpu", 1, 10**10))
+    monkeypatch.setattr(libraries, "DISK_MB", 10**10)
     monkeypatch.setattr(child, "start", None)
     with pytest.raises(AnimaError, match="too full"):
         libraries.install()
 
 
-@pytest.mark.skipif(os.name == "nt", reason="its stand-in is a shell script")
-@pytest.mark.parametrize(
-    ("cards", "label"),
-    [("580.65.06, 8.6", ""), ("580.65.06, 6.1", "cpu"), ("535.1, 8.6", "cpu"), ("No devices were found", "cpu")],
-)
-def test_the_large_build_is_only_for_a_gpu_that_can_run_it(cards, label, tmp_path, monkeypatch):
-    (tmp_path / "nvidia-smi").write_text(f"#!/bin/sh\necho '{cards}'")
-    (tmp_path / "nvidia-smi").chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr("sys.platform", "linux")
-    assert builds.suitable.__wrapped__().label == label
-
-
 def test_users_get_the_versions_that_the_tests_ran_with():
-    pins = {f"{name}=={version}" for name, version in (PINS | {"torch": builds.VERSION}).items()}
+    pins = {f"{name}=={version}" for name, version in PINS.items()}
     assert pins <= set((ROOT / "packaging/constraints.txt").read_text().split())
 
 
