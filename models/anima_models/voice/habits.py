@@ -14,6 +14,7 @@ from typing import Any
 from anima_engine.speech.plan import Brief, Intent, Reason
 from anima_models.voice.cue import TONE_ONLY, sources, text_of
 from anima_models.voice.prompt import giveaways
+from anima_models.voice.steering import ADAPTED_SHARE
 
 # Penalties and bonuses are in logits.
 ECHO_TOKENS = 4
@@ -68,6 +69,7 @@ class Habits:
 
         against_mood = _lists()["mood"]["dull" if plan.valence > 0 else "bright"].split()
         penalty = AGAINST_MOOD_PENALTY * min(1.0, plan.valence**2) * (plan.intent in TONE_ONLY)
+        penalty *= ADAPTED_SHARE if adapted else 1.0
         self._word_penalties = dict.fromkeys(against_mood, penalty)
 
         quoted = " ".join(text_of(source)[:READ_CHARACTERS] for source in sources(brief))

@@ -55,7 +55,7 @@ class Writer:
         for _ in self._read(brief, tokens[:prompt]):
             yield ""
         if self.steering:
-            self.model.steer(self.steering.vectors(brief.plan))
+            self.model.steer(self.steering.vectors(brief.plan, self.prompter.adapted))
         sampler = Sampler(
             self.model, Habits(brief, start, self.model.tokenise, self.prompter.adapted), brief.seed, attempt
         )

@@ -41,7 +41,7 @@ def test_one_click_starts_a_training_that_chat_outlives_and_cancel_erases(teache
         patch.setattr(libraries, "installed", lambda: False)
         page = teacher.go("Voice")
         assert page.training.start.accessibleName() == "Install and train"
-        assert "downloads about" in teacher.reads()
+        assert "downloads up to" in teacher.reads()
     page.refresh()
     teacher.wait(lambda: page.training.start.accessibleName() == "Train")
     assert "GB of memory" in teacher.reads()
