@@ -1,6 +1,6 @@
 """How long a training on 200 logged turns takes, and how much sooner it learns than the usual peft recipe.
 
-    python benchmarks/training.py [--voice V] [--no-baseline]
+    python benchmarks/training.py [--voice V] [--rates [RATE...]]
 
 Ours is the real run, from a companion's log to the gate's verdict. The baseline then gets the very same tokens.
 """
@@ -61,7 +61,7 @@ def live(companion: Companion, clock: list[datetime]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time a training.")
     parser.add_argument("--voice", default="smollm2-360m")
-    parser.add_argument("--no-baseline", action="store_true")
+    parser.add_argument("--rates", nargs="*", default=["5e-4", "2.5e-4", "1e-3"], help="of the baseline, or none")
     given = parser.parse_args()
     hub.fetch(given.voice)
     clock = [datetime(2027, 1, 4, 18, tzinfo=UTC)]
@@ -80,11 +80,13 @@ def main() -> None:
         print("Held-out loss by share of the steps:", watch.curve.held_out)
         print(f"In all {whole_s / 60:.1f} minutes and {watch.peak_bytes / 1e9:.1f} GB", end=" ")
         print(f"(target, on two cores: {TARGETS.get(given.voice, 'none')})", flush=True)
-        if not given.no_baseline:
+        if given.rates:
             task = next(call.args[2] for call in asked.call_args_list if isinstance(call.args[2], job.Job))
             race = Path(folder) / "race"
             race.write_bytes(pickle.dumps((given.voice, task, watch.curve.held_out[-1][1], trained_s)))
-            subprocess.run([sys.executable, Path(__file__).parent / "peers" / "usual_peft.py", race], check=True)
+            subprocess.run(
+                [sys.executable, Path(__file__).parent / "peers" / "usual_peft.py", race, *given.rates], check=True
+            )
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """The baseline of `training.py`: peft in float32 on all layers, with padded batches. torch must not meet faiss.
 
-It starts from the same adapter, and stops on reaching our held-out loss or on using up PATIENCE times our time. Its
-checks of that loss are not counted as its time. Like ours, its learning rate is the best of three.
+It starts from the same adapter, and stops on reaching our held-out loss or on using up PATIENCE times our time, over
+which its learning rate falls as ours does. Its checks of that loss are not counted as its time.
 """
 
 import pickle
@@ -24,11 +24,8 @@ from anima_models.training.sharing import Tokens  # noqa: E402
 from anima_models.training.trainer.weights import read_adapter  # noqa: E402
 
 IMPORT_S = time.perf_counter() - began
-RATES = (2.5e-4, 5e-4, 1e-3)
-TRIAL_STEPS = 4
-"""Each rate gets this many, and the best goes on."""
-CHECK_EVERY = 4
-PATIENCE = 3.5
+CHECK_EVERY = 6
+PATIENCE = 3.0
 IGNORED = -100
 
 
@@ -43,8 +40,8 @@ def padded(examples: list[Tokens]) -> dict[str, torch.Tensor]:
     }
 
 
-def training(voice: str, job: Job, rate: float) -> Iterator[tuple[float, int, float]]:
-    """The held-out loss, with the steps and seconds that it took."""
+def training(voice: str, job: Job, rate: float, allowed_s: float) -> Iterator[tuple[float, float]]:
+    """The held-out loss, with the seconds that it took."""
     since, weights = time.perf_counter(), hub.find(voice).weights
     base = AutoModelForCausalLM.from_pretrained(weights.repo, revision=weights.revision, dtype=torch.float32)
     torch.manual_seed(job.seed)
@@ -59,17 +56,19 @@ def training(voice: str, job: Job, rate: float) -> Iterator[tuple[float, int, fl
     for step in count(1):
         waiting = waiting or shuffler.sample(job.train, len(job.train))
         batch, waiting = waiting[: job.recipe.batch], waiting[job.recipe.batch :]
+        left = 1 - (spent_s + time.perf_counter() - since) / allowed_s
+        optimiser.param_groups[0]["lr"] = rate * max(0.0, min(step / 3, left))
         model(**padded(batch)).loss.backward()
         torch.nn.utils.clip_grad_norm_(parameters, 1.0)
         optimiser.step()
         optimiser.zero_grad()
-        if step % CHECK_EVERY == 0:
+        if step % CHECK_EVERY == 0 or spent_s + time.perf_counter() - since > allowed_s:
             spent_s += time.perf_counter() - since
             with torch.no_grad():
                 nats = sum(float(model(**padded([each])).loss) * len(each.reply) for each in job.held_out)
             loss = nats / sum(len(each.reply) for each in job.held_out)
             print(f"  rate {rate:.1e}, step {step}: {loss:.3f} after {spent_s:.0f} s", flush=True)
-            yield loss, step, spent_s
+            yield loss, spent_s
             since = time.perf_counter()
 
 
@@ -77,15 +76,12 @@ def main() -> None:
     voice, job, our_loss, our_s = pickle.loads(Path(sys.argv[1]).read_bytes())
     if job.threads:
         torch.set_num_threads(job.threads)
-    runs = [training(voice, job, rate) for rate in RATES]
-    trials = [next(point for point in run if point[1] >= TRIAL_STEPS) for run in runs]
-    (loss, _, spent_s), best = min(trials), runs[trials.index(min(trials))]
-    while loss > our_loss and spent_s < PATIENCE * our_s:
-        loss, _, spent_s = next(best)
-    print(f"Ours reached {our_loss:.3f} in {our_s:.0f} s. The usual recipe was at {loss:.3f} after {spent_s:.0f} s.")
-    print(
-        f"Ours is {'over ' * (loss > our_loss)}{spent_s / our_s:.1f} times sooner (target: 3). Neither uses bfloat16."
-    )
+    print(f"Ours reached {our_loss:.3f} in {our_s:.0f} s. Neither uses bfloat16. The target is 3 times sooner.")
+    for rate in map(float, sys.argv[2:]):
+        points = training(voice, job, rate, PATIENCE * our_s)
+        loss, spent_s = next(point for point in points if point[0] <= our_loss or point[1] > PATIENCE * our_s)
+        print(f"Rate {rate:.1e}: {loss:.3f} after {spent_s:.0f} s.", end=" ")
+        print(f"Ours is {'over ' * (loss > our_loss)}{spent_s / our_s:.1f} times sooner.", flush=True)
 
 
 if __name__ == "__main__":

@@ -25,6 +25,8 @@ from anima_models.voice.prompt import Prompter
 
 RECIPE = Recipe(learning_rate=1.5e-3, batch=4)
 """A few dozen corrections need many and bold steps before their manner shows in a reply."""
+LARGE_SET = 120
+"""From this many examples on, a second epoch makes the held-out loss worse."""
 OWN_WORDS_RATE = 3e-4
 """Bold steps on its own words only deepen its habits."""
 BYTES_PER_TOKEN = 4
@@ -115,7 +117,8 @@ def _course(taught: list[Lesson], held_out: list[Lesson], seed: int) -> Course:
     corrected = sum(lesson.merit == "corrected" for lesson in shown) / len(shown)
     rate = OWN_WORDS_RATE + corrected * (RECIPE.learning_rate - OWN_WORDS_RATE)
     train = examples(shown) + mixing.starter_examples(examples(taught), corrected, seed)
-    return Course(train, examples(held_out), replace(RECIPE, learning_rate=rate))
+    epochs = 1 if len(train) >= LARGE_SET else RECIPE.epochs
+    return Course(train, examples(held_out), replace(RECIPE, learning_rate=rate, epochs=epochs))
 
 
 def _left_by(history: History, run: Run, voice: str) -> Course | None:
