@@ -125,7 +125,8 @@ def evolve(state: State, entry: Entry) -> State:
 
 def evolve_all(state: State, entries: Iterable[Entry]) -> State:
     """The same as `evolve` for each, and faster: only the last write to a number has to be made."""
-    state.postponed = postponed = []
+    postponed: list[Change] = []
+    state.postponed = postponed
     try:
         for entry in entries:
             evolve(state, entry)

@@ -80,7 +80,7 @@ def _versions(numbers: list[int]) -> str:
 
 def news(history: History, since: int) -> str:
     """What the user should be told of the events after `since`, if anything."""
-    kinds = [AdapterAdopted, AdapterRejected, AdapterRetired, AdapterLost, TrainingStopped]
+    kinds = (AdapterAdopted, AdapterRejected, AdapterRetired, AdapterLost, TrainingStopped)
     for entry in history.events.read(since, types=kinds, newest_first=True):
         match entry.event:
             case AdapterAdopted(number):

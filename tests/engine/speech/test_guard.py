@@ -90,7 +90,9 @@ def test_the_plan_forbids_questions_and_claims_of_calm(brief):
     assert objection("I'm not fine, but I'm happy for you.", brief(strained=True)) is None
 
 
-@pytest.mark.parametrize("sentence", ["That's great!", "Cheer up.", "I'm feeling pretty low today too."])
+@pytest.mark.parametrize(
+    "sentence", ["That's great!", "Cheer up.", "I'm afraid so.", "Yes, you do.", "I'm feeling pretty low today too."]
+)
 def test_distress_is_met_with_neither_cheer_nor_its_own_troubles(brief, sentence):
     assert objection(sentence, brief()) is None
     assert objection(sentence, brief(Intent.COMFORT)) == "tactless toward distress"
