@@ -31,8 +31,11 @@ FROM_MEMORY = {Intent.RESPOND, Intent.ANSWER, Intent.ASK, Intent.CELEBRATE, Inte
 """These may draw on a memory in passing."""
 TONE_ONLY = {Intent.RESPOND, Intent.ANSWER, Intent.ASK}
 """These get a tone and no named feeling, which a small model would take for the user's."""
-LEARNT_OPENINGS = {Intent.COMFORT, Intent.APPRECIATE, Intent.REPAIR, Intent.REMEMBER, Intent.REACH_OUT}
-"""A voice with an adapter begins these in its own words, until the guard has rejected a try."""
+LEARNT_OPENINGS = {Intent.COMFORT, Intent.APPRECIATE, Intent.REPAIR, Intent.REACH_OUT}
+"""A voice with an adapter begins these in its own words, until the guard has rejected a try.
+
+Not so an answer from memory: left to itself, it says that it has forgotten a third of what it is shown.
+"""
 EVERYDAY = {Intent.RESPOND, Intent.ANSWER, Intent.ASK, Intent.GREET, Intent.FAREWELL, Intent.SHARE, Intent.REACH_OUT}
 
 

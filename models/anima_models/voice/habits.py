@@ -11,7 +11,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from anima_engine.speech.grounding import asked_about
 from anima_engine.speech.plan import Brief, Intent, Reason
+from anima_engine.speech.words import content
 from anima_models.voice.cue import TONE_ONLY, sources, text_of
 from anima_models.voice.prompt import giveaways
 from anima_models.voice.steering import ADAPTED_SHARE
@@ -25,6 +27,8 @@ WORN_WORD_PENALTY = 1.5
 """For a mood word from its own recent lines, or one word would serve for a whole low week."""
 RECALL_BONUS = 2.5
 """For a memory's words, in the first sentence of an answer from it."""
+ASKED_WORD_PENALTY = 4.0
+"""For a word of the question that the memory lacks, by which it would bend the memory into an answer."""
 
 AGAINST_MOOD_PENALTY = 7.0
 """Times the square of the valence, so that a mild mood changes few words."""
@@ -86,6 +90,8 @@ class Habits:
         recalling = plan.intent is Intent.REMEMBER
         self._said = {run for text in [start, *([] if recalling else [message, *own])] for run in _runs(tokenise(text))}
         words = [word for word in re.findall(r"\w+", quoted) if recalling and word.lower() not in FIRST_PERSON]
+        self._only_asked = asked_about(brief) - content(quoted) if recalling and quoted else frozenset()
+        self._recall_bonus = RECALL_BONUS * (ADAPTED_SHARE if adapted else 1.0)
         self._recalled = {token for word in words for token in tokenise(f" {word} {word.lower()}")}
 
     @property
@@ -108,7 +114,8 @@ class Habits:
             ECHO_PENALTY * (tuple(run) in self._said)
             + SAME_OPENING_PENALTY * same_openings
             + self._word_penalties.get(piece.strip().lower(), 0.0)
-            - RECALL_BONUS * recalled
+            + ASKED_WORD_PENALTY * (piece[:1] == " " and not self._only_asked.isdisjoint(content(piece)))
+            - self._recall_bonus * recalled
         )
 
     def accept(self, token: int, piece: str) -> None:

@@ -60,7 +60,7 @@ def job(weights, examples, tmp_path_factory):
         voice=folder / "voice.gguf",
         start=None,
         train=examples[:6],
-        held_out=examples[6:],
+        held_out=examples[5:],
         folder=folder / "work",
         output=folder / "adapter.gguf",
         recipe=RECIPE,
@@ -105,7 +105,7 @@ def test_a_killed_trainer_goes_on_where_it_was(reports):
 def test_the_trainers_losses_are_those_that_llama_cpp_finds(job, reports, writer):
     result = reports[-1][-1]
     assert isinstance(result, Trained)
-    assert abs(result.loss_before - result.loss_after) > 0.1
+    assert result.loss_after < result.loss_before - 0.2  # one of them is also taught
     for adapter, reported in ((None, result.loss_before), (job.output, result.loss_after)):
         writer.use_adapter(adapter)
         losses, sizes = zip(*((writer.loss(each), len(each.reply)) for each in job.held_out), strict=True)
