@@ -115,3 +115,11 @@ def test_a_download_would_be_seen(watched):
     ran, notes = watched(COMMANDS, json.dumps([["voice", "get", "smollm2-360m"]]))
     assert ran.returncode
     assert "tried to" in notes
+
+
+@pytest.mark.accept
+def test_training_does_not_try_to_connect(corrected_home, watched):
+    ran, notes = watched(COMMANDS, json.dumps([["--home", str(corrected_home), "train", "--voice", "smollm2-135m"]]))
+    assert "Version 1" in ran.stdout, ran.stderr
+    assert "anima_models.training.trainer" in notes
+    assert "tried" not in notes
