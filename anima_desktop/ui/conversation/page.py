@@ -149,6 +149,8 @@ class ConversationPage(Page):
         self._draw(to_bottom=self.opened_at is None if jumped else following and self._asked[0] is None)
         if jumped:
             self.transcript.mark(self.opened_at)
+        elif not following:
+            self.transcript.tell_if_near_an_end()  # it may have got there while this was being read
 
     def _draw(self, to_bottom: bool | None = None) -> None:
         link, today, day = self.link, self.link.now().date(), None

@@ -88,10 +88,14 @@ class Transcript(QScrollArea):
         self.at_bottom = self.verticalScrollBar().value() >= self.verticalScrollBar().maximum() - 4
         self.moved.emit()
 
-    def _scrolled(self, value: int) -> None:
+    def _scrolled(self) -> None:
         if not self._placing:
             self._note_place()
-            if value < NEAR_END:
-                self.neared_end.emit(False)
-            if value > self.verticalScrollBar().maximum() - NEAR_END:
-                self.neared_end.emit(True)
+            self.tell_if_near_an_end()
+
+    def tell_if_near_an_end(self) -> None:
+        bar = self.verticalScrollBar()
+        if bar.value() < NEAR_END:
+            self.neared_end.emit(False)
+        if bar.value() > bar.maximum() - NEAR_END:
+            self.neared_end.emit(True)

@@ -101,10 +101,8 @@ def why_untrainable(voice: str) -> str:
     """For a voice's name, or nothing if it can be trained."""
     if voice in _SHAPES:
         return ""
-    kind = (
-        "has no model" if voice == "plain" else "runs elsewhere" if voice.startswith("remote:") else "is another kind"
-    )
-    return f"The voice {voice} {kind}, so it cannot be trained. These can: {', '.join(_SHAPES)}."
+    which = "The plain voice" if voice == "plain" else "A remote voice" if voice.startswith("remote:") else voice
+    return f"{which} cannot be trained. These can: {', '.join(_SHAPES)}."
 
 
 def estimate(voice: str, examples: Sequence[Tokens], recipe: Recipe | None = None, threads: int = 0) -> Estimate:

@@ -121,8 +121,10 @@ def test_a_huge_paste_is_refused_and_a_long_one_is_kept_whole(user):
 def test_scrolling_back_loads_more_and_keeps_its_place(old_friend):
     user, page = old_friend, old_friend.window.conversation
     bar, newest = page.transcript.verticalScrollBar(), user.bubbles()[-1].shown.message.line.id
-    for _ in range(8):
+    for step in range(8):
         top = user.bubbles()[0]
+        if step % 2:
+            page.link.talked.emit()  # so that the top is reached in the middle of another read
         bar.setValue(0)
         place = top.mapTo(page, top.box.topLeft())
         user.settle()

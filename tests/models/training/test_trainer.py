@@ -109,7 +109,7 @@ def test_the_trainers_losses_are_those_that_llama_cpp_finds(job, reports, writer
     for adapter, reported in ((None, result.loss_before), (job.output, result.loss_after)):
         writer.use_adapter(adapter)
         losses, sizes = zip(*((writer.loss(each), len(each.reply)) for each in job.held_out), strict=True)
-        assert np.average(losses, weights=sizes) == pytest.approx(reported, abs=0.05)
+        assert np.average(losses, weights=sizes) == pytest.approx(reported, abs=0.1)  # its products are in int8
 
 
 def test_llama_cpp_gives_the_logits_that_peft_gives(job, weights, writer, tmp_path):
