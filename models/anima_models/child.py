@@ -67,12 +67,18 @@ def listen(on_message: Callable[[Any], None]) -> None:
     threading.Thread(target=read, daemon=True).start()
 
 
+def take_output() -> IO[bytes]:
+    """In a child: the pipe to the parent, for messages alone."""
+    out = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not land among the messages
+    return out
+
+
 def work_in_background(
     work: Callable[[Any, Callable[[object], None]], None], failed: Callable[[str], object]
 ) -> NoReturn:
     """All of a child that takes one long request. `work` gets it, and a function that sends to the parent."""
-    out = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a library prints must not land among the messages
+    out = take_output()
     _give_way()  # before any thread starts, as each has its own priority on Linux
     requests = SimpleQueue[object]()
     listen(requests.put)

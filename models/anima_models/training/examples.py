@@ -34,8 +34,8 @@ class Tokeniser:
     def tokens(self, example: Example, lines: int = MOST_LINES) -> Tokens | None:
         """To fit, a long persona is cut, and then the history. None if it is too long even so."""
         brief = example.brief
-        reply = [*self._vocabulary.tokenise(" ".join(example.reply.split())), self._vocabulary.end_of_turn]
-        history = brief.history[-lines:] if lines else ()
+        reply = self._vocabulary.whole_reply(example.reply)
+        history = brief.history[-lines:]
         gist = replace(brief.profile, persona=" ".join(brief.profile.persona.split()[:30]))
         for shown in ((history, brief.profile), (history, gist), (history[-2:], gist), ((), gist)):
             prompter = Prompter(lambda text: len(self._vocabulary.tokenise(text)), adapted=True)

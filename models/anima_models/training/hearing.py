@@ -88,8 +88,7 @@ class TwoVoices:
     def _loss(self, example: Example) -> float:
         writer = self._writer
         prompt = writer.template.tokens(writer.prompter.messages(example.brief), "")
-        reply = [*writer.model.tokenise(" ".join(example.reply.split())), writer.model.end_of_turn]
-        return writer.loss(Tokens(prompt, reply))
+        return writer.loss(Tokens(prompt, writer.model.whole_reply(example.reply)))
 
     def _answer(self, probe: Probe) -> Answer:
         brief = probe.brief

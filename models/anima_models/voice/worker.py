@@ -52,8 +52,7 @@ def serve(path: Path, name: str, context_tokens: int, inbox: Inbox, out: IO[byte
 
 
 def main() -> None:
-    out = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a library prints must not land among the messages
+    out = child.take_output()
     inbox = Inbox()
     child.listen(inbox.take)
     try:
