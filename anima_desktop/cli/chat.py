@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
+from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,7 +26,8 @@ if TYPE_CHECKING:
 AI_NOTICE = "You are talking to an AI, and its emotions are simulated. It is meant for adults, and it is no therapist."
 AI_NOTICE_EVERY_S = 3 * 3600
 PROMPT = "You: "
-QUIT, GET = ("/quit", "/exit"), "/get"
+QUIT, GET, HELP = ("/quit", "/exit"), "/get", "/help"
+KEYS = "Ctrl-C stops a reply. Ctrl-D or /quit leaves."
 
 
 @click.command()
@@ -91,7 +93,7 @@ class _Chat:
             else:
                 terminal.note(f"The plain voice speaks. {GET} downloads {entry.name} (about {entry.size_mb:,} MB).")
         if terminal.interactive():
-            terminal.note("Ctrl-C stops a reply, and Ctrl-D leaves.")
+            terminal.note(KEYS)
         for seq, at, text in found.unread:
             terminal.emit({"seq": seq, "at": at, "text": text}, f"[{terminal.when(at)}] {self._speaker}{text}")
 
@@ -99,6 +101,8 @@ class _Chat:
         self._attach()
         if text.strip() == GET:
             self._download()
+        elif text.strip() == HELP:
+            terminal.note(f"{KEYS} {GET} downloads the chosen voice. `anima --help` lists all the rest.")
         elif text.strip():
             with self._screen:
                 self._remind()
@@ -157,7 +161,7 @@ class _Chat:
                     self._remind()
                     terminal.emit(operations.outreach_fields(reply), f"{self._speaker}{reply.reply}")
                     terminal.note(f"(it wrote first, in the {reply.voice} voice: `anima why {reply.seq}` says why)")
-                operations.write(self._home, operations.mark_read)
+                operations.write(self._home, methodcaller("mark_read"))
             case notices.Downloading(name, stage, done, total):
                 self._meter = self._meter or Meter(name, redraw=False, step_percent=25)
                 self._note(self._meter.line(stage, done, total))

@@ -10,8 +10,7 @@ from importlib import import_module
 import click
 
 from anima_desktop.cli import terminal
-from anima_desktop.cli.reading import open_history
-from anima_desktop.cli.settings import stored_settings
+from anima_desktop.cli.stored import chosen_voice, open_history
 from anima_desktop.system import libraries, processor
 from anima_engine.errors import AnimaError
 
@@ -117,7 +116,7 @@ def _voice() -> str:
     from anima_models.voice import LocalVoice
 
     try:
-        name = stored_settings().voice or hub.default_voice()
+        name = chosen_voice()
     except AnimaError as error:
         raise Lacking("which one is chosen is in the log, which cannot be read") from error
     if name == "plain" or name.startswith("remote:"):

@@ -9,7 +9,7 @@ import click
 
 from anima_desktop.cli import experiments, terminal
 from anima_desktop.cli.progress import fetched_embedder
-from anima_desktop.cli.reading import open_history
+from anima_desktop.cli.stored import open_history
 from anima_engine.errors import AnimaError
 
 if TYPE_CHECKING:

@@ -1,6 +1,7 @@
 """Finds the command, loads only its module, and turns every failure into one line."""
 
 import sys
+from functools import partial
 from importlib import import_module
 
 import click
@@ -17,7 +18,7 @@ COMMANDS = {
     "Talking": {
         "say": ("say", "Say one thing, and print the reply."),
         "chat": ("chat", "Talk in the terminal."),
-        "edit": ("training", "Correct one of its replies."),
+        "edit": ("say", "Correct one of its replies."),
     },
     "Its life": {
         "status": ("reading", "How it is now, or how it was."),
@@ -34,7 +35,7 @@ COMMANDS = {
     "Settings": {
         "voice": ("voices", "List, download and choose voices."),
         "train": ("training", "Let its voice learn from your conversations."),
-        "adapters": ("training", "List the trained versions of its voice, switch or roll back."),
+        "adapters": ("adapters", "List the trained versions of its voice, switch or roll back."),
         "settings": ("settings", "Show or change the settings."),
         "persona": ("settings", "Show or change the names and the persona."),
         "pause": ("settings", "Stop it from writing first."),
@@ -60,15 +61,25 @@ COMMANDS = {
 _MODULES = {name: module for section in COMMANDS.values() for name, (module, _) in section.items()}
 
 
-def _with_json(command: click.Command) -> click.Command:
-    def remember(context: click.Context, _: click.Parameter, given: bool) -> None:
-        context.meta[terminal.JSON] = given or context.meta.get(terminal.JSON, False)
+def _remember(context: click.Context, option: click.Parameter, given: str | bool | None) -> None:
+    if given == "":
+        raise AnimaError("--home is empty: give it a folder")
+    if given:
+        context.meta[f"anima.{option.name}"] = given
 
-    if not any("--json" in parameter.opts for parameter in command.params):
-        about = "Print JSON, one object a line."
-        command.params.append(click.Option(["--json"], is_flag=True, expose_value=False, callback=remember, help=about))
+
+_SHARED = partial(click.Option, expose_value=False, callback=_remember)
+_OPTIONS = (
+    _SHARED(["--home"], metavar="DIR", help="The companion's folder. ANIMA_HOME also sets it."),
+    _SHARED(["--json"], is_flag=True, help="Print JSON, one object a line."),
+)
+
+
+def _with_options(command: click.Command) -> click.Command:
+    """Every command takes them, so that they may stand anywhere on the line."""
+    command.params += [option for option in _OPTIONS if option not in command.params]
     for inner in getattr(command, "commands", {}).values():
-        _with_json(inner)
+        _with_options(inner)
     return command
 
 
@@ -80,7 +91,17 @@ class _Commands(click.Group):
         if cmd_name not in _MODULES:
             return None
         members = vars(import_module(f"anima_desktop.cli.{_MODULES[cmd_name]}")).values()
-        return _with_json(next(each for each in members if isinstance(each, click.Command) and each.name == cmd_name))
+        return _with_options(next(one for one in members if isinstance(one, click.Command) and one.name == cmd_name))
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _MODULES:
+            from difflib import get_close_matches
+
+            hint = "".join(f" Did you mean `anima {name}`?" for name in get_close_matches(args[0], _MODULES, 1, 0.66))
+            ctx.fail(f"No such command {args[0]!r}.{hint}")
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, _MODULES))
@@ -94,33 +115,24 @@ def _after_command(status: object, **_: object) -> object:
         from anima_desktop.cli.keeping import back_up_daily
 
         back_up_daily()
-    if click.get_current_context().invoked_subcommand == "forget":
-        from anima_desktop.cli.training import offer_retraining
-
-        offer_retraining()
     return status
 
 
-@_with_json
+@_with_options
 @click.group(
     cls=_Commands,
     invoke_without_command=True,
     result_callback=_after_command,
-    context_settings={"max_content_width": 100},
+    context_settings={"max_content_width": 100, "help_option_names": ["-h", "--help"]},
 )
-@click.option("--home", metavar="DIR", help="The companion's folder. ANIMA_HOME also sets it.")
 @click.option("--hidden", is_flag=True, help="Start in the tray, without opening the window.")
 @click.version_option(package_name="anima-desktop", message="Anima %(version)s")
-@click.help_option("-h", "--help")
 @click.pass_context
-def anima(context: click.Context, home: str | None, hidden: bool) -> None:
+def anima(context: click.Context, hidden: bool) -> None:
     """A companion that exists between messages. With no command, it starts in the system tray."""
     from anima_desktop.system.logs import start_logging
 
-    if home == "":
-        raise AnimaError("--home is empty: give it a folder")
     start_logging()
-    context.meta[terminal.HOME] = home
     if context.invoked_subcommand is None:
         from anima_desktop.cli.desktop import start_app
 
@@ -134,6 +146,9 @@ def run(arguments: list[str]) -> int:
         status = anima.main(arguments, "anima", standalone_mode=False, windows_expand_args=False)
     except click.Abort:
         return INTERRUPTED
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return error.exit_code
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
         terminal.complain(error.format_message() + (f" See `{context.command_path} --help`." if context else ""))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
+from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,8 @@ import click
 
 from anima_desktop.cli import keeping, terminal
 from anima_desktop.cli.progress import Meter, fetched_embedder
-from anima_desktop.cli.reading import SEQ, open_history, parse_time
+from anima_desktop.cli.reading import SEQ, parse_time
+from anima_desktop.cli.stored import lived_home, open_history
 from anima_engine.errors import AnimaError
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ SLOW_CHECK_BYTES = 20_000_000
 WHOSE = {"user": "you", "companion": "it", "topic": "topic", "fact": "fact", "profile": "name"}
 
 
-@click.command(context_settings=terminal.TAKES_TEXT)
+@click.command(cls=terminal.TextCommand)
 @click.option("-k", "count", type=click.IntRange(1, 10_000), default=5, metavar="N", help="How many hits (5).")
 @click.argument("words", nargs=-1, metavar="[QUERY]")
 def recall(count: int, words: tuple[str, ...]) -> None:
@@ -59,14 +61,14 @@ def facts(context: click.Context, include_replaced: bool) -> None:
             terminal.note("It knows no facts about you yet.")
 
 
-@facts.command(context_settings=terminal.TAKES_TEXT)
+@facts.command(cls=terminal.TextCommand)
 @click.argument("fact", type=SEQ, metavar="ID")
 @click.argument("words", nargs=-1, required=True, metavar="TEXT")
 def edit(fact: int, words: tuple[str, ...]) -> None:
     """Correct a fact."""
-    from anima_desktop.runtime import operations, remembering
+    from anima_desktop.runtime import operations
 
-    _show_fact(operations.write(_lived_home(), partial(remembering.edit_fact, fact=fact, text=" ".join(words))))
+    _show_fact(operations.write(lived_home(), methodcaller("edit_fact", fact, " ".join(words))))
 
 
 @facts.command()
@@ -94,8 +96,10 @@ def forget(
     ids: tuple[int, ...], matching: str | None, start: str | None, end: str | None, everything: bool, yes: bool
 ) -> None:
     """Erase messages or facts for good, and all that came of them. `recall` and `facts` show their IDs."""
-    from anima_desktop.runtime import operations, remembering
+    from anima_desktop.runtime import operations
+    from anima_engine.learning import ledger
     from anima_engine.views.forgetting import UNSEARCHABLE, preview
+    from anima_engine.views.story import counted
 
     between = _between(start, end)
     if sum((bool(ids), matching is not None, between is not None, everything)) != 1:
@@ -111,11 +115,14 @@ def forget(
         terminal.note(training if doomed else f"{UNSEARCHABLE} {training}")
     if (doomed or training) and not yes:
         _confirm(doomed)
-    count = operations.write(terminal.home(), partial(remembering.forget, ids=going))
+    count = operations.write(terminal.home(), methodcaller("forget", going))
     if matching and not doomed:
         count = keeping.forget_in_copies(matching, asked=yes)
     nothing = "What its voice had learned is deleted. Nothing else matches." if training else "Nothing matches."
-    terminal.emit({"forgotten": count}, f"Forgot {_counted(count, 'item')}." if count else nothing)
+    terminal.emit({"forgotten": count}, f"Forgot {counted(count, 'item')}." if count else nothing)
+    with open_history() as history:
+        if training and ledger.read(history.events).lost_to_forgetting:
+            terminal.note("What its voice had learned from forgotten words is deleted. `anima train` trains it again.")
 
 
 @click.command("import")
@@ -129,6 +136,7 @@ def import_(file: Path) -> None:
     from anima_desktop.runtime import operations, remembering
     from anima_engine.keeping.kinds import kind_of
     from anima_engine.memory.importing.files import read_messages
+    from anima_engine.views.story import counted
 
     if (kind := kind_of(file)) != "chats":
         (keeping.import_card if kind == "card" else keeping.import_companion)(file)
@@ -146,7 +154,7 @@ def import_(file: Path) -> None:
         operation = partial(remembering.import_chats, path=file.absolute())
         added = operations.perform(terminal.home(), operation, lambda told: meter.show(*told))
     known = f" {found - added:,} had been imported before." if found > added else ""
-    terminal.emit({"messages": added}, f"Imported {_counted(added, 'message')}.{known}")
+    terminal.emit({"messages": added}, f"Imported {counted(added, 'message')}.{known}")
 
 
 @contextmanager
@@ -158,12 +166,6 @@ def _reading(embedder: Embedder | None = None) -> Iterator[Memory]:
         yield Memory(database, embedder)
 
 
-def _lived_home() -> Path:
-    """A writing command would create a companion where there is none."""
-    with _reading():
-        return terminal.home()
-
-
 def _index_all() -> None:
     from anima_desktop.runtime import operations, remembering
 
@@ -172,9 +174,9 @@ def _index_all() -> None:
 
 
 def _pin(fact: int, *, pinned: bool) -> None:
-    from anima_desktop.runtime import operations, remembering
+    from anima_desktop.runtime import operations
 
-    _show_fact(operations.write(_lived_home(), partial(remembering.pin_fact, fact=fact, pinned=pinned)))
+    _show_fact(operations.write(lived_home(), methodcaller("pin_fact", fact, pinned)))
 
 
 def _show_fact(fact: Fact) -> None:
@@ -201,11 +203,13 @@ def _after_day(written: str) -> str:
 
 
 def _confirm(doomed: list[Payload]) -> None:
+    from anima_engine.views.story import counted
+
     for payload in doomed[:PREVIEWED]:
         terminal.note(_row(payload.id, payload.at, payload.kind, payload.text))
     if len(doomed) > PREVIEWED:
         terminal.note(f"and {len(doomed) - PREVIEWED:,} more")
-    things = _counted(len(doomed), "item") if doomed else "what its voice learned"
+    things = counted(len(doomed), "item") if doomed else "what its voice learned"
     if not terminal.interactive():
         raise AnimaError(f"nothing was erased: add --yes to forget {things}")
     if not click.confirm(f"Forget {things} for good?", err=True):
@@ -216,7 +220,3 @@ def _row(payload: int, at: datetime, kind: str, text: str) -> str:
     line = terminal.one_line(text)
     short = line if len(line) <= SHOWN_CHARACTERS else f"{line[:SHOWN_CHARACTERS]}…"
     return f"{payload:>6}  {terminal.when(at)}  {WHOSE.get(kind, kind):<5}  {short}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -10,6 +10,7 @@ from anima_engine.errors import AnimaError
 
 if TYPE_CHECKING:
     from anima_engine.ports import Embedder
+    from anima_models.hub import Progress
 
 
 class Meter:
@@ -45,6 +46,9 @@ class Meter:
             else:
                 terminal.note(line)
 
+    def follow(self, progress: "Progress") -> None:
+        self.show(progress.stage, progress.done, progress.total)
+
 
 def fetched_embedder() -> "Embedder | None":
     """Here from the start or not at all, so that a result does not depend on when a download ends."""
@@ -53,7 +57,7 @@ def fetched_embedder() -> "Embedder | None":
     embedder = MiniLmEmbedder()
     try:
         with Meter("the embedding model", step_percent=100) as meter:
-            embedder.fetch(lambda progress: meter.show(progress.stage, progress.done, progress.total))
+            embedder.fetch(meter.follow)
     except AnimaError as error:
         terminal.note(f"Recall goes by words alone until the embedding model is here. {error}")
         return None

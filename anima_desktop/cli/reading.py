@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from anima_desktop.cli import terminal
+from anima_desktop.cli.stored import open_history
 from anima_engine.errors import AnimaError
 
 if TYPE_CHECKING:
@@ -15,12 +16,6 @@ if TYPE_CHECKING:
     from anima_engine.log.event import Entry
 
 SEQ = click.IntRange(0, 2**62)
-
-
-def open_history() -> History:
-    from anima_engine.history import History
-
-    return History.open(terminal.home())
 
 
 def parse_time(text: str) -> datetime:

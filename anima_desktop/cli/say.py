@@ -1,22 +1,25 @@
-"""One turn of conversation."""
+"""One turn of conversation, and correcting its reply."""
 
-import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
 import click
 
 from anima_desktop.cli import terminal
+from anima_desktop.cli.reading import SEQ
+from anima_desktop.cli.stored import lived_home
 from anima_desktop.cli.voices import obtained, voice_option
+from anima_engine.errors import AnimaError
 
 MOST_CHARACTERS_READ = 20_000_000
 
 
-@click.command(context_settings=terminal.TAKES_TEXT)
+@click.command(cls=terminal.TextCommand)
 @click.argument("words", nargs=-1, metavar="TEXT")
 @voice_option
 def say(words: tuple[str, ...], voice: str | None) -> None:
@@ -24,14 +27,27 @@ def say(words: tuple[str, ...], voice: str | None) -> None:
 
     A companion is born if there is none.
     """
-    if words == ("-h",):  # as an option it would also claim "-hello"
-        return click.echo(click.get_current_context().get_help())
-    if len(words) > 1 and (unknown := [word for word in words if re.fullmatch(r"--[a-z][a-z-]*(=.*)?", word)]):
-        raise click.NoSuchOption(unknown[0], ctx=click.get_current_context())
     if not words and (terminal.interactive() or sys.stdin is None):
         raise click.UsageError("There is no message.")
     text = " ".join(words) if words else sys.stdin.read(MOST_CHARACTERS_READ).strip()
-    return converse(terminal.home(), text, obtained(voice), _hint_at_voice)
+    if not text.strip():  # before a voice is downloaded or a companion born
+        raise AnimaError("the message is empty")
+    converse(terminal.home(), text, obtained(voice), _hint_at_voice)
+
+
+@click.command(cls=terminal.TextCommand)
+@click.argument("seq", type=SEQ)
+@click.argument("words", nargs=-1, required=True, metavar="TEXT")
+def edit(seq: int, words: tuple[str, ...]) -> None:
+    """Put your own wording in the place of a reply. SEQ is the reply's event, which `say` and `log` show.
+
+    The conversation goes on from the correction, and training favours it.
+    """
+    from anima_desktop.runtime import operations
+
+    text = " ".join(words).strip()
+    operations.write(lived_home(), methodcaller("edit", seq, text))
+    terminal.emit({"seq": seq, "reply": text}, f"Reply {seq} is corrected.")
 
 
 def converse(

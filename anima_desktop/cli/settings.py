@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from datetime import datetime
+from contextlib import suppress
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,29 +12,17 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from anima_desktop.cli import terminal
-from anima_desktop.cli.reading import open_history
+from anima_desktop.cli.stored import lived_home, open_history, stored_settings
 from anima_engine.errors import AnimaError
 
 if TYPE_CHECKING:
     from anima_engine.outreach.limits import Pause
-    from anima_engine.settings import Settings
 
 AT_LOGIN = "start_at_login"
 SET_ELSEWHERE = {"voice": "`anima voice use`", "paused_until_s": "`anima pause` and `anima resume`"}
 SWITCH = {"on": True, "yes": True, "true": True, "1": True, "off": False, "no": False, "false": False, "0": False}
+WHEN_EMPTY = {"voice": "the default", "region": "the system's"}
 PROFILE_FIELDS = click.Choice(["name", "user-name", "persona"])
-
-
-def stored_settings() -> Settings:
-    """The defaults, while there is no companion."""
-    from anima_engine.log.database import NoCompanion
-    from anima_engine.settings import Settings
-
-    try:
-        with open_history() as history:
-            return history.state().settings
-    except NoCompanion:
-        return Settings()
 
 
 @click.group(invoke_without_command=True)
@@ -52,13 +41,13 @@ def get_setting(name: str | None) -> None:
 
     values = terminal.fields_of(stored_settings()) | {AT_LOGIN: autostart.is_enabled()}
     if name is None:
-        terminal.emit(values, "\n".join(f"{key:<20} {_shown(key, value)}".rstrip() for key, value in values.items()))
+        terminal.emit(values, "\n".join(f"{key:<20} {_shown(key, value)}" for key, value in values.items()))
     else:
         name = _known(name)
         terminal.emit({name: values[name]}, _shown(name, values[name]))
 
 
-@settings.command("set", context_settings=terminal.TAKES_TEXT)
+@settings.command("set", cls=terminal.TextCommand)
 @click.argument("name")
 @click.argument("value")
 def set_setting(name: str, value: str) -> None:
@@ -72,7 +61,12 @@ def set_setting(name: str, value: str) -> None:
         autostart.set_enabled(bool(parsed), terminal.home())
     else:
         operations.perform(terminal.home(), partial(operations.configure, changes={name: parsed}))
-    terminal.emit({name: parsed}, f"{name} is now {_shown(name, parsed) or 'empty'}.")
+    terminal.emit({name: parsed}, f"{name} is now {_shown(name, parsed)}.")
+    if name == "region" and parsed:
+        from anima_engine.speech.crisis import DIRECTORY, regions
+
+        if parsed not in regions():
+            terminal.note(f"Anima knows no crisis lines for {parsed}, so it will point to {DIRECTORY} alone.")
 
 
 @click.group(invoke_without_command=True)
@@ -87,10 +81,14 @@ def persona(context: click.Context) -> None:
 @click.argument("field", type=PROFILE_FIELDS, required=False)
 def get_persona(field: str | None) -> None:
     """One of them, or all."""
+    from anima_engine.log.database import NoCompanion
+    from anima_engine.speech.plan import Profile
     from anima_models.voice import default_persona
 
-    with open_history() as history:
-        values = terminal.fields_of(history.profile(history.state()))
+    profile = Profile()
+    with suppress(NoCompanion), open_history() as history:
+        profile = history.profile(history.state())
+    values = terminal.fields_of(profile)
     values["persona"] = values["persona"] or default_persona()
     if field is None:
         terminal.emit(values, "\n".join(f"{key.replace('_', '-')}: {value}" for key, value in values.items()))
@@ -99,7 +97,7 @@ def get_persona(field: str | None) -> None:
         terminal.emit({key: values[key]}, values[key])
 
 
-@persona.command("set", context_settings=terminal.TAKES_TEXT)
+@persona.command("set", cls=terminal.TextCommand)
 @click.argument("field", type=PROFILE_FIELDS)
 @click.argument("text", required=False)
 @click.option("--file", type=click.Path(path_type=Path), help="Take the text from a file.")
@@ -115,7 +113,7 @@ def set_persona(field: str, text: str | None, file: Path | None) -> None:
         raise AnimaError(f"{file} is not UTF-8 text: save it as UTF-8") from None
     key = field.replace("-", "_")
     kept = operations.write(terminal.home(), partial(operations.set_profile, field=key, text=text))
-    terminal.emit({key: kept}, f"The {field.replace('-', ' ')} is set.")
+    terminal.emit({key: kept}, f"The {field.replace('-', ' ')} is {'set' if text.strip() else 'the default again'}.")
 
 
 @click.command()
@@ -126,8 +124,7 @@ def pause(length: Pause) -> None:
 
     until_s = operations.write(terminal.home(), partial(operations.pause, length=length))
     until = None if length == "indefinitely" else datetime.fromtimestamp(until_s).astimezone()
-    end = terminal.when(until) if until else "you run `anima resume`"
-    terminal.emit({"paused": True, "until": until}, f"It will not write first until {end}.")
+    terminal.emit({"paused": True, "until": until}, f"It will not write first {_pause_in_words(until_s)}.")
 
 
 @click.command()
@@ -136,7 +133,9 @@ def resume() -> None:
     from anima_desktop.runtime import operations
 
     operations.write(terminal.home(), partial(operations.pause, length=None))
-    terminal.emit({"paused": False, "until": None}, "Outreach is no longer paused.")
+    terminal.emit({"paused": False, "until": None}, "It is no longer paused.")
+    if not stored_settings().outreach:
+        terminal.note("Writing first is still switched off. `anima settings set outreach on` allows it.")
 
 
 @click.command("catch-up")
@@ -144,8 +143,7 @@ def catch_up() -> None:
     """Live up to now. This confirms that a clock which is more than a year ahead is right."""
     from anima_desktop.runtime import operations
 
-    open_history().close()  # there must be someone to catch up
-    seq, at = operations.write(terminal.home(), operations.catch_up)
+    seq, at = operations.write(lived_home(), operations.catch_up)
     terminal.emit({"seq": seq, "at": at}, f"It has lived up to {terminal.when(at)}.")
 
 
@@ -188,4 +186,17 @@ def _parsed(name: str, text: str) -> Any:
 def _shown(name: str, value: Any) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
+    if name == "paused_until_s":
+        return _pause_in_words(value)
+    if value == "":
+        return WHEN_EMPTY[name]
     return f"{value // 60:02}:{value % 60:02}" if name.endswith("_minute") else str(value)
+
+
+def _pause_in_words(until_s: int) -> str:
+    from anima_engine.settings import UNTIL_RESUMED
+
+    if until_s == UNTIL_RESUMED:
+        return "until you run `anima resume`"
+    until = datetime.fromtimestamp(until_s, UTC)
+    return f"until {terminal.when(until.astimezone())}" if until > datetime.now(UTC) else "not paused"

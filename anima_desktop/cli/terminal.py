@@ -11,10 +11,26 @@ from typing import Any
 import click
 
 HOME, JSON = "anima.home", "anima.json"
-TAKES_TEXT = {"ignore_unknown_options": True}
-"""Context settings for a command whose argument is free text, which may begin with a dash."""
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_OPTION = re.compile(r"--[a-z][a-z-]*(=.*)?")
+
+
+class TextCommand(click.Command):
+    """Its arguments are free text, which may begin with a dash. Among several `words`, a mistyped option is refused."""
+
+    ignore_unknown_options = True
+
+    def get_help_option_names(self, ctx: click.Context) -> list[str]:
+        return ["--help"]  # "-h" would also claim "-hello"
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        unescaped = args[: args.index("--")] if "--" in args else list(args)
+        rest = super().parse_args(ctx, ["--help"] if args == ["-h"] else args)
+        words = ctx.params.get("words") or ()
+        if len(words) > 1 and (unknown := [word for word in words if word in unescaped and _OPTION.fullmatch(word)]):
+            raise click.UsageError(f"No such option '{unknown[0]}'. If it is part of the text, put -- first.", ctx)
+        return rest
 
 
 def prepare() -> None:
@@ -46,6 +62,8 @@ def interactive() -> bool:
 
 def lines() -> Iterator[str]:
     """Of standard input, as they arrive."""
+    if interactive():
+        note("Type one line at a time. Ctrl-D ends.")
     return (line.rstrip("\r\n") for line in sys.stdin or ())
 
 

@@ -7,7 +7,7 @@ import click
 
 from anima_desktop.cli import terminal
 from anima_desktop.cli.progress import Meter
-from anima_desktop.cli.settings import stored_settings
+from anima_desktop.cli.stored import chosen_voice
 from anima_engine.errors import AnimaError
 
 voice_option = click.option(
@@ -27,7 +27,7 @@ def obtained(name: str | None) -> str | None:
     name = checked_name(name)
     if is_absent(name):
         with Meter(name) as meter:
-            hub.fetch(name, lambda progress: meter.show(progress.stage, progress.done, progress.total))
+            hub.fetch(name, meter.follow)
     return name
 
 
@@ -44,7 +44,7 @@ def list_() -> None:
     """The voices. A star marks the chosen one."""
     from anima_models import hub
 
-    chosen = stored_settings().voice or hub.default_voice()
+    chosen = chosen_voice()
     rows = [("plain", 0, True, "Composed from phrases, with no model.", "")]
     rows += [(e.name, e.size_mb, hub.is_ready(e.name), e.summary, e.licence) for e in hub.catalogue()]
     if chosen not in [row[0] for row in rows]:
@@ -105,7 +105,7 @@ def key(endpoint: str | None, delete: bool) -> None:
     """
     from anima_models.voice import RemoteVoice
 
-    remote = RemoteVoice.named(endpoint or stored_settings().voice)
+    remote = RemoteVoice.named(endpoint or chosen_voice())
     secret = ""
     if not delete:
         secret = click.prompt("Key", hide_input=True, err=True) if terminal.interactive() else sys.stdin.readline()

@@ -63,7 +63,7 @@ def perform(
 
 
 def write(home: Path, command: Callable[[Companion], T]) -> T:
-    """Run a command on the companion. It is a module's function or a `partial` of one, never a lambda."""
+    """Run a command on the companion. It may be pickled, so it is a `methodcaller` or a module's function."""
     return perform(home, partial(_write, command))
 
 
@@ -137,10 +137,6 @@ def configure(session: Session, tell: Tell, *, changes: dict[str, Any]) -> None:
 
 def use_voice(session: Session, tell: Tell, *, name: str, download: bool = False) -> None:
     session.use_voice(name, download=download).result()
-
-
-def mark_read(companion: Companion) -> None:
-    companion.mark_read()
 
 
 def pause(companion: Companion, *, length: Pause | None) -> int:

@@ -1,4 +1,4 @@
-"""The operations and commands that change memory. Progress is told as a stage, how much is done, and the total."""
+"""The long operations on memory. Progress is told as a stage, how much is done, and the total."""
 
 from __future__ import annotations
 
@@ -13,27 +13,10 @@ if TYPE_CHECKING:
     from anima_desktop.runtime.channel import Tell
     from anima_desktop.runtime.session import Session
     from anima_engine.companion import Companion
-    from anima_engine.memory.facts import Fact
 
 LINES_AT_A_TIME = 128
 """A message that arrives meanwhile waits for no more than these."""
 REPORTS = 100
-
-
-def edit_fact(companion: Companion, *, fact: int, text: str) -> Fact:
-    companion.catch_up()
-    return companion.memory.edit_fact(companion.journal, fact, text.encode(errors="replace").decode())
-
-
-def pin_fact(companion: Companion, *, fact: int, pinned: bool) -> Fact:
-    companion.catch_up()
-    return companion.memory.pin_fact(companion.journal, fact, pinned)
-
-
-def forget(companion: Companion, *, ids: list[int]) -> int:
-    if not ids:  # the text may still be in the file, from a reply that was regenerated
-        companion.memory.scrub()
-    return companion.forget(ids)
 
 
 def import_chats(session: Session, tell: Tell, *, path: Path) -> int:

@@ -168,8 +168,9 @@ class Session:
 
     def _claim(self) -> Companion:
         from anima_desktop.runtime.text_models import TextModels
-        from anima_engine.companion import SLEEP_GAP_S, Companion, system_clock
+        from anima_engine.companion import SLEEP_GAP_S, Companion
         from anima_engine.log.database import HomeBusy
+        from anima_engine.wall_clock import system_clock
 
         self._models = models = TextModels(self.tidy)
         clock, gap_s = self._clock or system_clock, self._sleep_gap_s() or SLEEP_GAP_S

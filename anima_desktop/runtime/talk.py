@@ -7,8 +7,6 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, NamedTuple
 
-from msgspec.structs import replace
-
 from anima_desktop.runtime import notices
 from anima_desktop.runtime.engine import Engine, Worker, cause_of
 
@@ -17,8 +15,6 @@ if TYPE_CHECKING:
     from anima_engine.companion import Companion, Reply, Turn
 
 OnSentence = Callable[[str], None]
-LINES_SINCE = 50
-"""How far past its message a waiting turn looks for replies that came meanwhile."""
 
 
 class Exchange(NamedTuple):
@@ -86,7 +82,7 @@ class Talk:
 
         def begin(companion: Companion) -> Turn | None:
             self._current = stop
-            return turn if companion.state.seq == turn.seq else _up_to_date(companion, turn)
+            return companion.refreshed(turn)
 
         def show(sentence: str) -> None:
             self._tell(notices.Sentence(turn.seq, sentence))
@@ -114,14 +110,3 @@ class Talk:
         except Exception as error:
             self._tell(notices.Trouble(cause_of(error)))
             raise
-
-
-def _up_to_date(companion: Companion, turn: Turn) -> Turn | None:
-    """While a turn waited, earlier replies were finished, and some of what it holds may have been forgotten."""
-    payloads = companion.history.payloads
-    if turn.message is None or len(payloads.found(turn.sources)) < len(turn.sources):
-        return None
-    kept = [said.line for said in payloads.found(line.id for line in turn.brief.history)]
-    later = [] if turn.replaces else payloads.after(turn.message, LINES_SINCE)
-    since = [line.line for line in later if line.kind == "companion"]
-    return replace(turn, brief=replace(turn.brief, history=(*kept, *since)))

@@ -12,13 +12,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-import tzlocal
 from msgspec.structs import replace
 
-from anima_engine import decide
+from anima_engine import decide, feedback
 from anima_engine.conversation import (
     ConversationRead,
-    Experienced,
     Forgotten,
     MessageHeard,
     Rating,
@@ -36,6 +34,7 @@ from anima_engine.life import Life, LongAbsence
 from anima_engine.log.event import Entry, offset_of
 from anima_engine.log.journal import Journal
 from anima_engine.log.payloads import LIVED, NO_CHAT, Kind, Payload
+from anima_engine.memory.facts import Fact
 from anima_engine.memory.importing.screening import Screen
 from anima_engine.memory.intake import FollowUp
 from anima_engine.memory.memory import Memory
@@ -52,6 +51,7 @@ from anima_engine.speech.turns import Reply, Turn
 from anima_engine.state import State
 from anima_engine.status import Status, status_of
 from anima_engine.timekeeping import wait_to_speak_s
+from anima_engine.wall_clock import system_clock
 
 __all__ = ["Companion", "Reply", "Turn"]
 
@@ -61,16 +61,8 @@ LONGEST_CORRECTION = 2_000
 SLEEP_GAP_S = 300.0
 WORDS_AWAITED_S = 900.0
 """An outreach whose words have not come by then may be planned again."""
-
-
-def system_clock() -> datetime:
-    """In the system's named zone where that can be told, so that a plan for next week survives a clock change."""
-    now = datetime.now().astimezone()
-    with suppress(LookupError, ValueError):
-        named = now.astimezone(tzlocal.get_localzone())
-        if named.utcoffset() == now.utcoffset():  # the name is read once, and the user may have travelled since
-            return named
-    return now
+LINES_SINCE = 50
+"""How far past its message a waiting turn looks for replies that came meanwhile."""
 
 
 class Companion:
@@ -178,6 +170,18 @@ class Companion:
             self._experience(interrupted, None)
         return self._experience(message, appraisal)
 
+    def refreshed(self, turn: Turn) -> Turn | None:
+        """For a reply that waited its turn: its history as it now stands. None if what it came from was forgotten."""
+        if self.state.seq == turn.seq:
+            return turn
+        if turn.message is None or self._lost_a_source(turn):
+            return None
+        payloads = self.journal.payloads
+        kept = [said.line for said in payloads.found(line.id for line in turn.brief.history)]
+        later = [] if turn.replaces else payloads.after(turn.message, LINES_SINCE)
+        since = [said.line for said in later if said.kind == "companion"]
+        return replace(turn, brief=replace(turn.brief, history=(*kept, *since)))
+
     def spoke(self, turn: Turn, utterance: Utterance) -> Reply | None:
         """Record a turn's words and hear them. Show an outreach only after this has returned it.
 
@@ -188,7 +192,7 @@ class Companion:
         speaks_first = turn.message is None
         if speaks_first and not self._outreach_stands():
             return None
-        if not utterance.text or len(self.journal.payloads.found(turn.sources)) < len(turn.sources):
+        if not utterance.text or self._lost_a_source(turn):
             return None
         appraisal, plan = self._appraiser.appraise(utterance.text), turn.brief.plan
         # A topic keeps the wording of its first mention, so a reply that repeats those words goes with it.
@@ -200,7 +204,7 @@ class Companion:
             entry = self._life.run(command)[0]
             if turn.replaces is not None:
                 self.journal.append(ReplyRegenerated(), cause=turn.replaces)
-                self.memory.erase([self.reply_at(turn.replaces)[1].reply])
+                self.memory.erase([feedback.reply_at(self.history, turn.replaces)[1].reply])
         assert isinstance(entry.event, Replied)
         m = self._life.m
         return Reply(
@@ -221,26 +225,12 @@ class Companion:
 
     def regenerate(self, seq: int) -> Turn:
         """The last reply's plan, to be worded afresh. The old words go once `spoke` has the new."""
-        entry, replied = self.reply_at(seq)
-        lines = self.journal.payloads.before(None, 1)
-        planned = self.journal.events.entry(entry.cause or 0)
-        experienced = self.journal.events.entry((planned and planned.cause) or 0)
-        if [line.id for line in lines] != [replied.reply] or not planned or not experienced:
-            raise AnimaError("only the last reply can be regenerated")
-        if not isinstance(experienced.event, Experienced) or type(replied) is not Replied:
-            raise AnimaError("a message that it wrote first cannot be regenerated")
-        if any(edit.cause == seq for edit in self.journal.events.read(seq, types=[ReplyEdited])):
-            raise AnimaError("a reply that you corrected cannot be regenerated")
-        return replace(self._turn(planned, self.journal.payloads.get(experienced.event.message)), replaces=seq)
+        return replace(self._turn(*feedback.to_regenerate(self.history, seq)), replaces=seq)
 
     def edit(self, seq: int, text: str) -> None:
         """Put the user's wording in the place of a reply's, for the history, the prompt, recall and training."""
         text = _checked(text, "correction", LONGEST_CORRECTION).strip()
-        line = self.journal.payloads.get(self.reply_at(seq)[1].reply)
-        if line is None:
-            raise AnimaError(f"reply {seq} has been forgotten or regenerated")
-        if line.private:
-            raise AnimaError("a reply from a conversation about a crisis cannot be corrected")
+        line = feedback.to_correct(self.history, seq)
         if not text:
             raise AnimaError("the correction is empty")
         if text != line.text:
@@ -250,7 +240,7 @@ class Companion:
                 reword(self.journal.database, line, text)
 
     def rate(self, seq: int, rating: Rating) -> None:
-        self.reply_at(seq)
+        feedback.reply_at(self.history, seq)
         self.arrive()
         self.journal.append(ReplyRated(rating), cause=seq)
 
@@ -270,7 +260,7 @@ class Companion:
             with self.journal.transaction():
                 changed = self.journal.append(SettingsChanged(settings))
                 if settings.voice != before.voice:
-                    self.journal.append(VoiceChanged(voice_name(settings.voice)), changed)
+                    self.journal.append(VoiceChanged.to(settings.voice), changed)
 
     def pause(self, pause: limits.Pause | None) -> None:
         """Pause outreach, or with None, resume it."""
@@ -286,20 +276,29 @@ class Companion:
                 if text != getattr(before, field):
                     self.journal.append(ProfileChanged(field, self._add_text("profile", text)))
 
+    def edit_fact(self, fact: int, text: str) -> Fact:
+        self.arrive()
+        return self.memory.edit_fact(self.journal, fact, _checked(text, "fact", LONGEST_MESSAGE))
+
+    def pin_fact(self, fact: int, pinned: bool = True) -> Fact:
+        self.arrive()
+        return self.memory.pin_fact(self.journal, fact, pinned)
+
     def forget(self, ids: Collection[int]) -> int:
         """Erase payloads and all that derives from them, and count them. `memory.doomed` shows what would go."""
         doomed = tuple(payload.id for payload in self.memory.doomed(ids=ids))
-        if doomed:
-            self.arrive()
-            with backups.forgetting(self.journal.database, doomed, self._clock()):
-                with learning.forgetting(self.journal, doomed) as tainted, self.journal.transaction():
-                    entries = self._life.run(decide.Forget(doomed))
-                    forgotten = next(entry.seq for entry in entries if isinstance(entry.event, Forgotten))
-                    learning.retire_learned(self.journal, tainted, forgotten)
-                    self.memory.erase(doomed)
-                self.memory.scrub()
-        else:
+        if not doomed:  # the words may outlive a reply that was regenerated, in the file or in an adapter
+            self.memory.scrub()
             learning.forget_unsearchable(self)
+            return 0
+        self.arrive()
+        with backups.forgetting(self.journal.database, doomed, self._clock()):
+            with learning.forgetting(self.journal, doomed) as learned, self.journal.transaction():
+                entries = self._life.run(decide.Forget(doomed))
+                forgotten = next(entry.seq for entry in entries if isinstance(entry.event, Forgotten))
+                learning.retire_learned(self.journal, learned, forgotten)
+                self.memory.erase(doomed)
+            self.memory.scrub()
         return len(doomed)
 
     def arrive(self) -> None:
@@ -369,22 +368,14 @@ class Companion:
             facts=facts,
         )
 
+    def _lost_a_source(self, turn: Turn) -> bool:
+        return len(self.journal.payloads.found(turn.sources)) < len(turn.sources)
+
     def _outreach_stands(self) -> bool:
         awaited, self._words_awaited_until_s = self._life.m.lived_s < self._words_awaited_until_s, 0.0
         return (
             awaited and self._awake_since_s is not None and not wait_to_speak_s(self._life.draft(), self._awake_since_s)
         )
-
-    def reply_at(self, seq: int) -> tuple[Entry, Replied]:
-        entry = self.journal.events.entry(seq)
-        if entry is None or not isinstance(entry.event, Replied):
-            raise AnimaError(f"event {seq} is not a reply")
-        return entry, entry.event
-
-
-def voice_name(voice: str) -> str:
-    """Without a folder or an address, which may hold the user's name."""
-    return Path(voice.partition("@")[0]).name
 
 
 def _checked(text: str, what: str, longest: int) -> str:

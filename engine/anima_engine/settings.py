@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
@@ -65,6 +66,11 @@ class SettingsChanged(Event, frozen=True):
 class VoiceChanged(Event, frozen=True):
     milestone = "voice"
     voice: str
+
+    @classmethod
+    def to(cls, setting: str) -> VoiceChanged:
+        """Without a folder or an address, which may hold the user's name."""
+        return cls(Path(setting.partition("@")[0]).name)
 
     def describe(self, words: Words) -> str:
         return f"I was given a new voice: {self.voice or 'the default'}."

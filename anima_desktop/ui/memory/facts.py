@@ -1,12 +1,10 @@
 """What it knows about the user, each fact with the words it came from."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from anima_desktop.runtime import remembering
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look import dates
 from anima_desktop.ui.look.entries import Entry, EntryList
@@ -60,7 +58,7 @@ class Facts(QWidget):
     def _edit(self, fact: Fact) -> None:
         def correct(text: str) -> None:
             if text != fact.text:
-                self._link.command(partial(remembering.edit_fact, fact=fact.id, text=text))
+                self._link.command(lambda companion: companion.edit_fact(fact.id, text))
 
         dialog = QInputDialog(self)
         dialog.setWindowTitle("Correct a fact")
@@ -72,7 +70,7 @@ class Facts(QWidget):
         dialog.open()
 
     def _pin(self, fact: Fact) -> None:
-        self._link.command(partial(remembering.pin_fact, fact=fact.id, pinned=not fact.pinned))
+        self._link.command(lambda companion: companion.pin_fact(fact.id, not fact.pinned))
 
     def _forget(self, fact: Fact) -> None:
         ForgetDialog(self._link, self.window(), fact.id).open()

@@ -6,7 +6,6 @@ from typing import Any
 from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import QDateEdit, QDialog, QStackedWidget, QWidget
 
-from anima_desktop.runtime import remembering
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look.entries import EntryList
 from anima_desktop.ui.look.widgets import Button, SearchField, Segments, card, column, holding, label, named, row
@@ -87,7 +86,7 @@ class ForgetDialog(QDialog):
 
         def forget(companion: Companion) -> None:
             home = companion.history.database.home
-            if not remembering.forget(companion, ids=ids) and words and (copies := backups.holding(home, words)):
+            if not companion.forget(ids) and words and (copies := backups.holding(home, words)):
                 backups.delete(home, copies)
 
         self._link.command(forget)

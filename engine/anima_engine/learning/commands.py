@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from anima_engine import feedback
 from anima_engine.errors import AnimaError
 from anima_engine.keeping import disk
 from anima_engine.learning import files, ledger
@@ -31,7 +32,7 @@ from anima_engine.learning.events import (
     TrainingBegun,
     TrainingStopped,
 )
-from anima_engine.learning.forgetting import stakes, still_said
+from anima_engine.learning.forgetting import Stakes, stakes, still_said
 from anima_engine.learning.ledger import Adapter, Ledger, Run
 from anima_engine.log.journal import Journal
 
@@ -54,7 +55,7 @@ class Stopped(AnimaError):
 
 def strike(companion: Companion, *, seq: int, struck: bool = True) -> None:
     """Keep a reply out of every later training, or let it back in."""
-    companion.reply_at(seq)
+    feedback.reply_at(companion.history, seq)
     companion.arrive()
     companion.journal.append(ExampleStruck(struck), cause=seq)
 
@@ -141,38 +142,35 @@ def roll_back(companion: Companion, *, voice: str) -> int:
 
 
 @contextmanager
-def forgetting(journal: Journal, doomed: Collection[int]) -> Iterator[list[Run]]:
-    """Around an erasure. It first deletes the files of every run that may hold the words, and gives those runs."""
-    known, home = ledger.read(journal.events), journal.database.home
-    going = stakes(journal, doomed)
-    tainted = going.runs
+def forgetting(journal: Journal, doomed: Collection[int]) -> Iterator[Stakes]:
+    """Around an erasure. It first deletes the files of every run that may hold the words."""
+    going, home = stakes(journal, doomed), journal.database.home
     try:
         with disk.explained(f"delete the trained voices in {home}"):
-            files.clear_adapters(home, [adapter for adapter in known.kept() if adapter.run not in tainted])
+            files.clear_adapters(home, [adapter for adapter in going.known.kept() if adapter not in going.adapters])
             for adapter in going.quoting:
                 files.drop_samples(home, adapter.run)
-        files.clear_work(home, None if known.unfinished in tainted else known.unfinished)
-        yield tainted
+        files.clear_work(home, None if going.unfinished else going.known.unfinished)
+        yield going
     except AnimaError:
         reconcile(journal)
         raise
 
 
-def retire_learned(journal: Journal, tainted: Collection[Run], forgotten: int | None) -> None:
+def retire_learned(journal: Journal, going: Stakes, forgotten: int | None) -> None:
     """In the transaction of the event `forgotten`, if there is one, with what `forgetting` gave."""
-    known = ledger.read(journal.events)
-    if known.unfinished in tainted:
+    if going.unfinished:
         journal.append(TrainingStopped("forgetting"), cause=forgotten)
-    _retire(journal, known, [adapter for adapter in known.kept() if adapter.run in tainted], "forgetting", forgotten)
+    _retire(journal, going.known, going.adapters, "forgetting", forgotten)
 
 
 def forget_unsearchable(companion: Companion) -> None:
     """For a forgetting that found nothing in the log. The words may live on in what was trained on them."""
-    with forgetting(companion.journal, ()) as tainted:
-        if tainted:
+    with forgetting(companion.journal, ()) as going:
+        if going.adapters or going.unfinished:
             companion.arrive()
             with companion.journal.transaction():
-                retire_learned(companion.journal, tainted, None)
+                retire_learned(companion.journal, going, None)
 
 
 def reconcile(journal: Journal) -> None:

@@ -7,21 +7,19 @@ from msgspec import Struct
 from anima_engine.conversation import Replied, ReplyEdited
 from anima_engine.history import History
 from anima_engine.learning import files, ledger
-from anima_engine.learning.ledger import Adapter, Run
+from anima_engine.learning.ledger import Adapter, Ledger, Run
 from anima_engine.log.journal import Journal
 
 
 class Stakes(Struct, frozen=True):
+    known: Ledger
+    """All that there is. The other fields say what of it is touched."""
     adapters: list[Adapter]
     unfinished: Run | None
     strays: bool
     """There are adapters that the log does not know, so nothing tells what they learned."""
     quoting: list[Adapter]
     """These stay, but their samples may set them beside a version that learned the words."""
-
-    @property
-    def runs(self) -> list[Run]:
-        return [*(adapter.run for adapter in self.adapters), *filter(None, [self.unfinished])]
 
 
 def stakes(log: History | Journal, doomed: Collection[int]) -> Stakes:
@@ -31,6 +29,7 @@ def stakes(log: History | Journal, doomed: Collection[int]) -> Stakes:
     tainted = [adapter for adapter in unforgotten if not still_said(log, adapter.run, doomed)]
     spoke = [adapter.number for adapter in tainted if not adapter.fault]
     return Stakes(
+        known,
         [adapter for adapter in tainted if not adapter.retired],
         known.unfinished if known.unfinished and not still_said(log, known.unfinished, doomed) else None,
         any(path.suffix in (".gguf", ".json") for path in files.others(log.database.home, known.kept())),

@@ -1,12 +1,12 @@
 """Where compiled kernels are kept, under a name that changes with anything that went into them."""
 
 import hashlib
-import tempfile
 from inspect import ismodule
 from pathlib import Path
 
 import platformdirs
 
+from anima_engine.keeping.disk import written_whole
 from anima_engine.mind.dynamics import KERNELS
 from anima_engine.mind.whole import FIELDS, MECHANISMS
 
@@ -41,10 +41,8 @@ def read(path: Path) -> bytes | None:
 
 def write(path: Path, code: bytes) -> None:
     """Two processes may do this at once: the file appears whole."""
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        draft = Path(scratch, path.name)
-        draft.write_bytes(_seal(path, code) + code)
-        draft.replace(path)
+    with written_whole(path) as file:
+        file.write(_seal(path, code) + code)
 
 
 def _seal(path: Path, code: bytes) -> bytes:

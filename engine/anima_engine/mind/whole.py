@@ -56,6 +56,7 @@ from anima_engine.mind import (
     traits,
     user_model,
 )  # fmt: skip
+from anima_engine.mind.dynamics import KERNELS
 from anima_engine.mind.fields import Field
 from anima_engine.outreach import pressure
 
@@ -153,6 +154,9 @@ FIELDS = _lay_out()
 NAMES: Names = tuple((field.name, field.size) for field in FIELDS.values())
 AT_BIRTH: Values = np.repeat([float(field.at_birth) for field in FIELDS.values()], [size for _, size in NAMES])
 MECHANISMS = {part.__module__.rpartition(".")[2]: sys.modules[part.__module__] for part in Mind.__bases__}
+
+assert len(MECHANISMS) < 64, "the kernel takes one bit of a signed 64-bit number for each mechanism"
+assert all(module.tick in KERNELS for module in MECHANISMS.values() if hasattr(module, "tick")), "a tick lacks @kernel"
 
 
 def switched_off(names: Collection[str]) -> int:

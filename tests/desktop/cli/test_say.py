@@ -65,11 +65,32 @@ def test_no_text_can_command_a_terminal(text):
         (["status"], "there is no companion"),
         (["status", "--at", "teatime"], "is not a time"),
         (["why", "many"], "not a valid integer"),
-        (["sya"], "No such command"),
+        (["sya"], "Did you mean `anima say`?"),
+        (["recall", "my", "dog", "--jsno"], "--jsno"),
+        (["edit", "5", "Fine", "then.", "--jsno"], "--jsno"),
+        (["train", "--dry-run", "--cancel"], "Choose one of"),
     ],
 )
 def test_bad_input_gets_one_clear_line(anima, arguments, cause):
     assert cause in anima(*arguments).error
+
+
+def test_an_empty_message_has_no_companion_born(anima, home):
+    assert anima("say", " ").error
+    assert not home.exists()
+
+
+def test_home_may_follow_the_command_and_is_never_taken_for_text(anima, home, tmp_path):
+    anima("say", "--home", tmp_path / "other", "--", "what", "does", "--force", "do")
+    hits = anima("recall", "force", "--home", tmp_path / "other", "--json").row["hits"]
+    assert hits[0]["text"] == "what does --force do"
+    assert not home.exists()
+
+
+@pytest.mark.parametrize("arguments", [["status", "-h"], ["recall", "-h"], ["facts", "edit", "-h"], ["lab"]])
+def test_help_keeps_its_lines(anima, arguments):
+    ran = anima(*arguments)
+    assert "\nOptions:\n" in ran.out + ran.err
 
 
 def test_a_paste_past_the_limit_is_refused_whole(anima):

@@ -28,15 +28,24 @@ def test_a_bad_setting_changes_nothing(anima, name, typed, cause):
     assert anima("settings", "--json").row == before
 
 
+def test_a_region_without_crisis_lines_is_pointed_out(anima):
+    assert "no crisis lines for ZZ" in anima("settings", "set", "region", "zz").err
+    assert not anima("settings", "set", "region", "de").err
+
+
 def test_pause_and_resume(anima):
     assert anima("pause", "hour", "--json").row["until"]
     assert anima("settings", "--json").row["paused_until_s"] > 0
-    anima("resume")
+    anima("pause")
+    assert anima("settings", "get", "paused_until_s").out == "until you run `anima resume`\n"
+    anima("settings", "set", "outreach", "off")
+    assert "still switched off" in anima("resume").err
     assert anima("settings", "--json").row["paused_until_s"] == 0
 
 
 def test_the_persona_comes_from_a_file_and_can_be_reset(anima, tmp_path):
     (tmp_path / "persona.txt").write_bytes("Dry, like {{user}}'s café.\r\n".encode("utf-8-sig"))
+    assert anima("persona", "get", "name").out == "Anima\n"
     anima("persona", "set", "name", "-Zoë")
     default = anima("persona", "--json").row
     anima("persona", "set", "persona", "--file", tmp_path / "persona.txt")
