@@ -1,5 +1,6 @@
 """Sentence vectors from MiniLM-L6, as int8 ONNX. The model loads on first use and is fetched only by `fetch`."""
 
+import logging
 import os
 import threading
 from collections.abc import Sequence
@@ -21,6 +22,8 @@ MAX_TOKENS = 48
 """Time grows with length. Memory sends only the telling words of a line, so this covers about 100 words of talk."""
 MAX_CHARACTERS = 16 * MAX_TOKENS
 MAX_THREADS = 4
+
+log = logging.getLogger(__name__)
 
 
 class MiniLmEmbedder:
@@ -60,8 +63,9 @@ class MiniLmEmbedder:
 
 
 def _load(tokenizer: Path, weights: Path) -> "_Model | None":
-    """Damaged files are deleted: the conversation goes on by words, and the next `fetch` replaces them."""
+    """With None, the conversation goes on by words. Damaged files are deleted, for the next `fetch` to replace."""
     import onnxruntime
+    from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument, InvalidGraph, InvalidProtobuf
 
     from anima_models.tokens import load_tokenizer
 
@@ -73,10 +77,12 @@ def _load(tokenizer: Path, weights: Path) -> "_Model | None":
             load_tokenizer(tokenizer),
             onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"]),
         )
-    except Exception:  # tokenizers raises nothing narrower
+    except (ValueError, InvalidArgument, InvalidGraph, InvalidProtobuf):
         tokenizer.unlink(missing_ok=True)
         weights.unlink(missing_ok=True)
-        return None
+    except Exception:  # such as a lack of memory, or a file that a virus scanner holds: the next call tries again
+        log.warning("The embedder could not be loaded", exc_info=True)
+    return None
 
 
 class _Model:

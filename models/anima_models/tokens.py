@@ -11,8 +11,8 @@ _SWITCHED_OFF = ("truncation", "padding")
 
 
 class Tokenizer:
-    def __init__(self, description: str) -> None:
-        self._inner = tokenizers.Tokenizer.from_str(description)
+    def __init__(self, description: bytes) -> None:
+        self._inner = tokenizers.Tokenizer.from_buffer(description)  # `from_str` raises a bare Exception
         self._inner.no_padding()
         self._inner.no_truncation()
         self._inner.encode_special_tokens = True  # a typed "[SEP]" is text, not markup
@@ -26,7 +26,8 @@ _in_use: WeakValueDictionary[bytes, Tokenizer] = WeakValueDictionary()
 
 
 def load_tokenizer(path: Path) -> Tokenizer:
-    description = path.read_text(encoding="utf-8")
+    """Raises ValueError for a damaged file."""
+    description = path.read_bytes()
     parts = {
         name: part for name, part in json.decode(description, type=dict[str, Raw]).items() if name not in _SWITCHED_OFF
     }

@@ -1,4 +1,7 @@
+import shutil
+
 import numpy as np
+import onnxruntime
 import pytest
 
 from anima_engine.errors import AnimaError
@@ -31,15 +34,30 @@ def test_without_the_model_it_returns_none_and_downloads_nothing(tmp_path, monke
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_damaged_model_counts_as_absent_until_it_is_fetched_again(tmp_path, monkeypatch):
+@pytest.fixture
+def copied(embedder_folder, tmp_path, monkeypatch):
     monkeypatch.setenv("ANIMA_MODELS", str(tmp_path))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    for name in (TOKENIZER_FILE, MODEL_FILE):
-        path = tmp_path / "files" / REPO / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(b"\0" * 100)
+    return shutil.copytree(embedder_folder / REPO, tmp_path / "files" / REPO)
+
+
+@pytest.mark.parametrize("name", [TOKENIZER_FILE, MODEL_FILE])
+@pytest.mark.parametrize("content", [b"", b"\0" * 100, b"{}"])
+def test_a_damaged_model_counts_as_absent_until_it_is_fetched_again(copied, name, content):
+    (copied / name).write_bytes(content)
     embedder = MiniLmEmbedder()
     assert embedder.embed(["hello"]) is None
     assert not embedder.present
     with pytest.raises(AnimaError, match="HF_HUB_OFFLINE"):
         embedder.fetch()
+
+
+def test_a_whole_model_that_fails_to_load_is_kept_and_tried_again(copied, monkeypatch):
+    def out_of_memory(*_, **__):
+        raise MemoryError
+
+    embedder = MiniLmEmbedder()
+    with monkeypatch.context() as patch:
+        patch.setattr(onnxruntime, "InferenceSession", out_of_memory)
+        assert embedder.embed(["hello"]) is None
+    assert embedder.embed(["hello"]).shape == (1, 384)
