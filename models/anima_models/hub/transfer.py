@@ -18,11 +18,12 @@ from msgspec import Struct
 
 from anima_engine.errors import AnimaError
 from anima_models.hub.progress import Watcher
+from anima_models.network import transport_to
 
 CONNECT_TIMEOUT_S = 5.0
 READ_TIMEOUT_S = 20.0
-RETRY_PAUSES_S = (0.2, 1.0, 3.0)
-"""Between tries that bring no new bytes. A try that brings some starts the list again."""
+RETRY_PAUSES_S = (0.2, 1.0, *[2.0] * 30)
+"""Between tries that bring no new bytes: time for Wi-Fi to return after sleep. New bytes start the list again."""
 REPORT_EVERY_S = 0.1
 SHA256_DIGITS = 64
 
@@ -46,6 +47,7 @@ def connect() -> Iterator[httpx.Client]:
     try:
         with httpx.Client(
             base_url=endpoint,
+            transport=transport_to(endpoint),
             headers={"User-Agent": "anima-desktop", "Accept-Encoding": "identity"},
             timeout=httpx.Timeout(READ_TIMEOUT_S, connect=CONNECT_TIMEOUT_S),
             follow_redirects=True,

@@ -21,7 +21,7 @@ class Handler(BaseHTTPRequestHandler):
         if content is None:
             return self.send_error(403)
         large = len(content) > LARGE_BYTES
-        if large and not self.path.startswith("/store"):
+        if large and "/store" not in self.path:
             self.send_response(302)
             self.send_header("Location", f"/store{self.path}")
             self.send_header("X-Linked-ETag", f'"{hashlib.sha256(content).hexdigest()}"')

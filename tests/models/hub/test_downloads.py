@@ -1,3 +1,4 @@
+import os
 import random
 import shutil
 import socket
@@ -11,7 +12,9 @@ import pytest
 
 from anima_engine.errors import AnimaError
 from anima_models import hub
+from anima_models.hub import transfer
 from anima_models.hub.download import cached_file, fetch_file
+from anima_models.hub.transfer import RETRY_PAUSES_S
 
 VOICE = "smollm2-360m"
 FILE = hub.find(VOICE).gguf.filename
@@ -61,6 +64,27 @@ def test_a_dropped_download_resumes(served):
     served.faults = [dropped_at_60_percent]
     assert hub.fetch(VOICE).read_bytes() == MODEL
     assert served.bytes_sent == len(MODEL)
+
+
+def test_a_download_outlasts_half_a_minute_without_a_network(served, monkeypatch):
+    slept = []
+    monkeypatch.setattr(transfer, "RETRY_PAUSES_S", RETRY_PAUSES_S)
+    monkeypatch.setattr(transfer, "time", SimpleNamespace(sleep=slept.append, monotonic=lambda: sum(slept)))
+    served.faults = [lambda content: content if sum(slept) > 30 else b""] * 100
+    assert hub.fetch(VOICE).read_bytes() == MODEL
+
+
+@pytest.mark.parametrize("socks", ["socks://127.0.0.1:1", "socks5://127.0.0.1:1"])
+def test_the_web_proxy_is_used_and_a_socks_one_beside_it_does_no_harm(served, monkeypatch, socks):
+    proxy = os.environ["HF_ENDPOINT"]
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("all_proxy", socks)
+    with pytest.raises(AnimaError, match="SOCKS"):
+        hub.fetch(VOICE)
+    monkeypatch.setenv("http_proxy", proxy)
+    assert hub.fetch(VOICE).read_bytes() == MODEL
+    assert all(request.path.startswith("http://") for request in served.requests)  # as a proxy is asked
 
 
 def test_it_starts_again_where_the_server_cannot_resume(served):
