@@ -3,10 +3,10 @@
 import ipaddress
 import re
 import threading
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
 from queue import Empty, SimpleQueue
-from typing import Self
+from typing import TYPE_CHECKING, Self
 from urllib.parse import urlsplit
 
 import msgspec
@@ -20,12 +20,17 @@ from anima_models.voice.cue import opening
 from anima_models.voice.prompt import Message, Prompter
 from anima_models.voice.sampling import temperature
 
+if TYPE_CHECKING:
+    import httpx
+
 CONNECT_TIMEOUT_S = 5.0
 READ_TIMEOUT_S = 120.0
 """A server may load its model on the first request."""
 POLL_S = 0.1
 MOST_TOKENS = 1024
 """Room for a reasoning model to think. The guard hangs up after the plan's last sentence."""
+BAD_REQUEST = 400
+WANTS_A_KEY = (401, 403)
 LOOKS_SPECIAL = re.compile(r"<(?=[|｜]|[</]*\w+>)|\[(?=/?[A-Z_]+\])")
 BYTES_PER_TOKEN = 3
 """The endpoint's tokeniser is unknown. English takes about four, so this errs toward a short prompt."""
@@ -139,7 +144,8 @@ class RemoteVoice:
     def _stream(self, brief: Brief, attempt: int) -> Generator[str, None, None]:
         import httpx
 
-        key = keys.stored_key(self.url)
+        from anima_models.network import transport_to
+
         messages = self._prompter.messages(brief)
         if brief.plan.intent is Intent.SHARE:  # the expression level is in the first words, which cannot be put in here
             start = opening(brief, self._prompter.clip, attempt)
@@ -148,20 +154,20 @@ class RemoteVoice:
             "model": self.model,
             "messages": [{"role": message.role, "content": _without_markup(message.text)} for message in messages],
             "stream": True,
-            "max_tokens": MOST_TOKENS,
-            "temperature": temperature(attempt),
         }
+        tuning = {"max_tokens": MOST_TOKENS, "temperature": temperature(attempt)}
         if self._on_this_machine:  # some hosted services refuse a request that has a seed
-            request["seed"] = (brief.seed * 16 + attempt) % 2**31
+            tuning["seed"] = (brief.seed * 16 + attempt) % 2**31
         try:
-            with httpx.stream(
-                "POST",
-                f"{self.url}/chat/completions",
-                json=request,
-                headers={"User-Agent": "anima-desktop"} | ({"Authorization": f"Bearer {key}"} if key else {}),
-                timeout=httpx.Timeout(READ_TIMEOUT_S, connect=CONNECT_TIMEOUT_S),
-                trust_env=not self._on_this_machine,  # a proxy would take the conversation off the machine
-            ) as response:
+            with (
+                httpx.Client(
+                    headers={"User-Agent": "anima-desktop"},
+                    timeout=httpx.Timeout(READ_TIMEOUT_S, connect=CONNECT_TIMEOUT_S),
+                    # A proxy would take a conversation with a program on this machine off it.
+                    transport=transport_to(self.url, direct=self._on_this_machine),
+                ) as client,
+                closing(self._ask(client, request, tuning)) as response,
+            ):
                 if not response.is_success:
                     raise VoiceError(self._refusal(response.status_code))
                 if "text/event-stream" not in response.headers.get("Content-Type", ""):
@@ -169,6 +175,24 @@ class RemoteVoice:
                 yield from self._pieces(response.iter_bytes())
         except (httpx.HTTPError, httpx.InvalidURL, msgspec.DecodeError) as error:
             raise VoiceError(f"The endpoint {self.url} failed: {str(error) or type(error).__name__}.") from error
+
+    def _ask(
+        self, client: "httpx.Client", request: Mapping[str, object], tuning: Mapping[str, float]
+    ) -> "httpx.Response":
+        def post(body: Mapping[str, object], key: str | None) -> "httpx.Response":
+            headers = {"Authorization": f"Bearer {key}"} if key else {}
+            built = client.build_request("POST", f"{self.url}/chat/completions", json=body, headers=headers)
+            if not (response := client.send(built, stream=True)).is_success:
+                response.close()
+            return response
+
+        # A locked keyring prompts for its password, so it is left alone until a server on this machine wants a key.
+        key = keys.stored_key(self.url) if self._encrypted and not self._on_this_machine else None
+        response = post({**request, **tuning}, key)
+        if response.status_code in WANTS_A_KEY and self._on_this_machine and (key := keys.stored_key(self.url)):
+            response = post({**request, **tuning}, key)
+        # OpenAI's reasoning models refuse `max_tokens`, and any temperature but their own.
+        return post(request, key) if response.status_code == BAD_REQUEST else response
 
     def _pieces(self, received: Iterator[bytes]) -> Iterator[str]:
         """The text in a stream of server-sent events. httpx's own line splitting also splits inside JSON, at U+2028."""
@@ -187,8 +211,7 @@ class RemoteVoice:
     def _refusal(self, status: int) -> str:
         """The answer's body is left out, since servers quote the key or the prompt in it."""
         causes = {
-            401: "its key is missing or wrong",
-            403: "its key is missing or wrong",
+            **dict.fromkeys(WANTS_A_KEY, "its key is missing or wrong"),
             404: f"the address is wrong, or it has no model called {self.model}",
             429: "its limit of requests or credit is used up",
         }

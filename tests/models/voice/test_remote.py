@@ -15,7 +15,7 @@ import pytest
 
 from anima_engine.errors import AnimaError
 from anima_engine.ports import VoiceError
-from anima_models.voice import RemoteVoice, open_voice
+from anima_models.voice import RemoteVoice, keys, open_voice
 
 
 def event(text):
@@ -24,12 +24,12 @@ def event(text):
 
 @pytest.fixture
 def endpoint():
-    endpoint = SimpleNamespace(status=200, kind="text/event-stream", body="", asked=[])
+    endpoint = SimpleNamespace(status=200, kind="text/event-stream", body="", asked=[], refuses=lambda request: None)
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             endpoint.asked.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(endpoint.status)
+            self.send_response(endpoint.refuses(endpoint.asked[-1] | dict(self.headers)) or endpoint.status)
             self.send_header("Content-Type", endpoint.kind)
             self.end_headers()
             self.wfile.write(endpoint.body.encode())
@@ -83,12 +83,61 @@ def test_it_says_what_leaves_the_machine_and_takes_no_key_for_an_open_line():
         elsewhere.set_key("made-up")
 
 
-def test_without_a_keyring_the_key_is_not_saved(endpoint):
+def test_a_model_that_refuses_our_tuning_is_asked_without_it(endpoint, brief):
+    endpoint.body = event("Soup.")
+    endpoint.refuses = lambda request: 400 if "max_tokens" in request or "temperature" in request else None
+    assert "".join(endpoint.voice.write(brief(), "", 0)) == "Soup."
+
+
+def test_the_keyring_is_opened_only_once_a_server_here_wants_a_key(endpoint, brief, monkeypatch):
+    opened, endpoint.body = [], event("Soup.")
+    monkeypatch.setattr(keys, "stored_key", lambda url: opened.append(url) or "made-up")
+    assert "".join(endpoint.voice.write(brief(), "", 0)) == "Soup."
+    assert not opened
+    endpoint.refuses = lambda request: None if request.get("Authorization") == "Bearer made-up" else 401
+    assert "".join(endpoint.voice.write(brief(), "", 0)) == "Soup."
+
+
+def test_a_server_here_is_never_reached_through_a_proxy(endpoint, brief, monkeypatch):
+    endpoint.body = event("Soup.")
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("http_proxy", "socks://127.0.0.1:1")
+    assert "".join(endpoint.voice.write(brief(), "", 0)) == "Soup."
+
+
+@pytest.mark.parametrize("backend", ["fail", "null"])
+def test_without_a_keyring_the_key_is_not_saved(endpoint, backend):
     script = f"from anima_models.voice import open_voice; open_voice({endpoint.voice.name!r}).set_key('made-up')"
-    without = os.environ | {"PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
+    without = os.environ | {"PYTHON_KEYRING_BACKEND": f"keyring.backends.{backend}.Keyring"}
     assert (
         b"key was not saved" in subprocess.run([sys.executable, "-c", script], env=without, capture_output=True).stderr
     )
+
+
+BUS = """<busconfig><type>session</type><listen>unix:tmpdir=/tmp</listen><policy context="default">
+<allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
+LATE_KEYRING = """
+import subprocess, time
+from keyring.backends import SecretService
+from anima_models.voice import keys
+
+print(keys.stored_key("there"))
+command = ["gnome-keyring-daemon", "--unlock", "--components=secrets"]
+subprocess.run(command, input=b"password", stdout=subprocess.DEVNULL)
+while not SecretService.Keyring.viable:
+    time.sleep(0.05)
+for key in ("made-up", ""):
+    keys.store_key("there", key)
+    print(keys.stored_key("there"))
+"""
+
+
+@pytest.mark.skipif(not shutil.which("gnome-keyring-daemon"), reason="needs `sudo apt install gnome-keyring`")
+def test_a_keyring_that_starts_after_the_app_is_found(tmp_path):
+    (tmp_path / "bus.conf").write_text(BUS)
+    home = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"), str(tmp_path))
+    command = ["dbus-run-session", f"--config-file={tmp_path / 'bus.conf'}", "--", sys.executable, "-c", LATE_KEYRING]
+    assert subprocess.check_output(command, env=os.environ | home, text=True).split() == ["None", "made-up", "None"]
 
 
 USER = """
