@@ -105,9 +105,7 @@ class Runtime(Session):
         with self._waker_lock:
             if not self._stopped:
                 self._waker = Waker(self.wake, self._wake_every_s())
-                self._waker.add_job(
-                    self.training.consider_night, "cron", minute=f"*/{NIGHT_CHECK_MINUTES}", misfire_grace_time=None
-                )
+                self._waker.repeat(self.training.consider_night, 60 * NIGHT_CHECK_MINUTES, "night")
                 self._waker.start()
         if self._fast:
             self._fast.on_change = self._follow_speed

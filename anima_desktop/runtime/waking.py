@@ -1,29 +1,41 @@
 """Wakes the engine now and then. It never decides that the companion speaks."""
 
 from collections.abc import Callable
-from datetime import UTC
+from datetime import UTC, datetime, timedelta
 
 from apscheduler.executors.debug import DebugExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
+from apscheduler.triggers.base import BaseTrigger
 
 JOB = "wake"
 
 
+class _FromNow(BaseTrigger):  # type: ignore[misc]
+    """APScheduler's own triggers list every run that was missed, which takes minutes if the clock jumps by decades."""
+
+    def __init__(self, every_s: float) -> None:
+        self.every = timedelta(seconds=every_s)
+
+    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
+        return now + self.every
+
+
 class Waker(BackgroundScheduler):  # type: ignore[misc]
     def __init__(self, wake: Callable[[], None], every_s: float) -> None:
-        # The job only queues a command, so it runs on the scheduler's own thread. One missed in sleep runs on waking.
+        # A job only hands work on, so it runs on the scheduler's own thread. One missed in sleep runs on waking.
         super().__init__(timezone=UTC, executors={"default": DebugExecutor()})
-        self._every_s = every_s
-        self.add_job(wake, "interval", seconds=every_s, id=JOB, coalesce=True, misfire_grace_time=None)
+        self.repeat(wake, every_s, JOB)
+
+    def repeat(self, job: Callable[[], None], every_s: float, name: str) -> None:
+        self.add_job(job, _FromNow(every_s), id=name, misfire_grace_time=None)
 
     def set_interval(self, every_s: float) -> None:
-        self._every_s = every_s
-        self.reschedule_job(JOB, trigger="interval", seconds=every_s)
+        self.reschedule_job(JOB, trigger=_FromNow(every_s))
 
     def _process_jobs(self) -> float | None:
-        """Runs are planned in wall time, so a clock that is set back would otherwise put the next one off as far."""
+        """Runs are planned in wall time, so a clock that is set back would otherwise put the next ones off as far."""
+        for job in self.get_jobs():
+            if job.next_run_time > datetime.now(UTC) + 2 * job.trigger.every:
+                job.reschedule(job.trigger)
         wait_s: float | None = super()._process_jobs()
-        if wait_s is not None and wait_s > 2 * self._every_s:
-            self.set_interval(self._every_s)
-            return self._every_s
         return wait_s

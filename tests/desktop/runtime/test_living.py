@@ -78,12 +78,16 @@ def test_an_idle_voice_is_unloaded_and_comes_back(runtime, monkeypatch):
     assert runtime.send(NEWS, "plain").replied.result().reply
 
 
-def test_a_clock_set_back_does_not_put_off_the_next_waking(inbox):
-    waker = Waker(lambda: inbox(notices.Ready()), 0.05)
-    waker.modify_job(JOB, next_run_time=datetime.now(UTC) + timedelta(days=365))
+@pytest.mark.timeout(30)
+@pytest.mark.parametrize("job", [JOB, "night"])
+@pytest.mark.parametrize("years", [1, -50], ids=["set back", "set forward"])
+def test_a_clock_that_is_set_puts_off_no_job(inbox, job, years):
+    waker = Waker(lambda: inbox(notices.Trouble(JOB)), 0.05)
+    waker.repeat(lambda: inbox(notices.Trouble("night")), 0.1, "night")
+    waker.modify_job(job, next_run_time=datetime.now(UTC) + timedelta(days=365 * years))
     waker.start()
     try:
-        assert inbox.next(notices.Ready)
+        assert inbox.next(notices.Trouble, cause=job)
     finally:
         waker.shutdown()
 
