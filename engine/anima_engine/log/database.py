@@ -21,6 +21,7 @@ _WRITER_PRAGMAS = (
     "page_size=8192",  # an event is about 2 KB, which would leave smaller pages half empty
     "journal_mode=WAL",
     "synchronous=FULL",
+    "checkpoint_fullfsync=ON",  # on macOS a plain fsync leaves the disk free to reorder writes in a power cut
     "secure_delete=ON",
     "temp_store=MEMORY",  # else text could outlive its erasure in a temporary file
 )
