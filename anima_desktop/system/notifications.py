@@ -7,7 +7,7 @@ import html
 import sys
 import threading
 from collections.abc import Callable, Coroutine
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -22,6 +22,7 @@ APP_NAME = "Anima"
 WITHOUT_TEXT = "There is a new message for you."
 TEST_TEXT = "This is how a message from me will arrive."
 SHOWN_WITHIN_S = 30.0
+FAREWELL_S = 1.0
 DAEMON = "org.freedesktop.Notifications"
 NO_SERVICE = "no notification service is running: start your desktop's, or install one such as dunst"
 
@@ -71,8 +72,11 @@ class Notifier:
         """Take back what is still on show, once it has been read or forgotten."""
         return self._run(self._clear())
 
-    def close(self) -> None:
+    def close(self, *, take_back: bool = False) -> None:
+        """What stays on show can no longer be clicked or answered."""
         if not self._loop.is_closed():
+            if take_back:
+                wait([self.clear()], FAREWELL_S)
             asyncio.run_coroutine_threadsafe(self._finish(), self._loop).result()
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._thread.join()

@@ -63,8 +63,7 @@ class Announcer(QObject):
 
     def close(self) -> None:
         if self._notifier:
-            self._notifier.clear()
-            self._notifier.close()
+            self._notifier.close(take_back=True)
 
     def _started(self) -> Notifier:
         from anima_desktop.system.notifications import Notifier

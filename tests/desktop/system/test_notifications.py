@@ -111,6 +111,14 @@ def test_clearing_takes_it_off_the_screen(notifier):
     assert dunstctl("count", "displayed").stdout.strip() == "0"
 
 
+def test_quitting_leaves_no_notification_whose_reply_would_be_lost(notifier):
+    for _ in range(3):
+        notifier.show_test("Anima").result()
+        notifier.show("Anima", "Hello.", show_text=True).result()
+    notifier.close(take_back=True)
+    assert dunstctl("count", "displayed").stdout.strip() == "0"
+
+
 def test_a_failure_is_told_and_a_later_one_still_arrives(notifier, monkeypatch, tmp_path):
     with monkeypatch.context() as patch:
         patch.setenv("DBUS_SESSION_BUS_ADDRESS", f"unix:path={tmp_path / 'no-bus'}")
