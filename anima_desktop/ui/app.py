@@ -1,5 +1,7 @@
 """Starts the tray app."""
 
+import gc
+import locale
 import signal
 import socket
 import sys
@@ -8,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QSocketNotifier
+from PySide6.QtCore import QSocketNotifier, Qt
 from PySide6.QtWidgets import QApplication
 
 from anima_desktop.ui.desktop import Desktop
@@ -23,14 +25,22 @@ SWITCH_INTERVAL_S = 0.0005
 def run(home: Path, hidden: bool = False) -> int:
     """Until the user quits. Raises AlreadyRunning or AnimaError."""
     with application() as app, closing(Desktop(app, home)) as desktop:
+        gc.disable()  # a collection among the engine's imports holds every thread up for 40 ms, and finds little
+        desktop.link.changed.connect(_collect_again, Qt.ConnectionType.SingleShotConnection)
         desktop.start(hidden=hidden)
         return app.exec()
+
+
+def _collect_again() -> None:
+    gc.freeze()
+    gc.enable()
 
 
 @contextmanager
 def application() -> Iterator[QApplication]:
     """Qt's application, which Ctrl+C and a request to terminate end as Quit does."""
     app = QApplication(["anima"])
+    locale.setlocale(locale.LC_TIME, "C")  # Qt has set the user's, which would put "Montag" into English sentences
     app.setApplicationName("Anima")
     app.setQuitOnLastWindowClosed(False)
     app.setDesktopFileName("anima-desktop")

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QObject, QProcess
+from PySide6.QtCore import QObject, QProcess
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from anima_desktop.ui.keeping import backups, exporting, importing
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from anima_desktop.ui.window.window import Window
     from anima_engine.ports import Clock
 
+GEOMETRY_NAME = "window"
+
 
 class Desktop(QObject):
     def __init__(self, app: QApplication, home: Path, clock: Clock | None = None, *, demo: bool = False) -> None:
@@ -30,7 +33,6 @@ class Desktop(QObject):
         super().__init__()
         self.home, self._clock, self._demo, self._theme = home, clock, demo, Theme(app, self)
         self._window: Window | None = None
-        self._geometry = QByteArray()
         self._retired = False
         self._connect()
         self.keeper = Keeper(self)
@@ -42,7 +44,8 @@ class Desktop(QObject):
             from anima_desktop.ui.window.window import Window
 
             self._window = Window(self.link, self.menu, self.announcer, demo=self._demo)
-            self._window.restoreGeometry(self._geometry)
+            with suppress(OSError):
+                self._window.restoreGeometry((self.home / GEOMETRY_NAME).read_bytes())
             self._window.banners.mending_asked.connect(lambda: self._keep(backups.offer_mending))
             if not self._demo:
                 Drops(self._window).dropped.connect(lambda paths: self._keep(importing.bring, paths))
@@ -75,7 +78,9 @@ class Desktop(QObject):
         link.courier.close()
         self.tray.hide()
         if window:
-            self._geometry = window.saveGeometry()
+            with suppress(OSError):
+                (self.home / GEOMETRY_NAME).touch(0o600)
+                (self.home / GEOMETRY_NAME).write_bytes(window.saveGeometry().data())
             window.hide()
         for part in (window, self.tray, self.menu, announcer):
             if part:

@@ -55,7 +55,7 @@ class InnerPage(Page):
                 self._reasons,
                 self._wishes,
             ),
-            (1, 3, 1, 2): _card("Needs", "They grow with time, and talk eases them.", self.needs),
+            (1, 3, 1, 2): _card("Needs", "The longer the bar, the more it lacks this.", self.needs),
             (2, 0, 1, 5): _card("Beliefs", graph, self.beliefs),
             (3, 0, 1, 3): _card(
                 "Dreams", "At night it replays what stayed with it, tangled with older things.", self._dreams
@@ -81,7 +81,8 @@ class InnerPage(Page):
         self._wishes.setText("\n".join(reason.meaning for reason in live) or "It has no reason to write just now.")
         self._pulse.setText(f"Its heart beats {life.pulse_bpm:.0f} times a minute.")
         self._focus.setText(life.focus)
-        self._questions.setText("\n".join(f"·  {topic}" for topic in life.questions) or "It has no open questions.")
+        topics = "".join(f"\n·  {topic}" for topic in life.questions)
+        self._questions.setText(f"It wonders about:{topics}" if topics else "It has no open questions.")
         dreams = [f"{dates.day(dream.at)}  ·  {dream.text}" for dream in life.dreams]
         self._dreams.setText("\n\n".join(dreams) or "It has not dreamt yet.")
         self.beliefs.fill(life.beliefs)

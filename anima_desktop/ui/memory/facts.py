@@ -13,12 +13,15 @@ from anima_desktop.ui.memory.forgetting import ForgetDialog
 from anima_engine.memory.facts import Fact
 from anima_engine.memory.memory import Memory
 
+NO_FACTS = "Nothing here. It learns only from your own words."
+NONE_REPLACED = "When you tell it that something has changed, the old fact moves here."
+
 
 class Facts(QWidget):
     def __init__(self, link: Link) -> None:
         super().__init__()
         self._link, self._replaced = link, False
-        self.list = EntryList("Facts about you", "Nothing here. It learns only from your own words.")
+        self.list = EntryList("Facts about you", NO_FACTS)
         self.edit = Button("Edit", self._on_chosen(self._edit), glyph="edit")
         self.pin = Button("Pin", self._on_chosen(self._pin), glyph="pin")
         self.pin.setToolTip("A pinned fact is at hand in every reply")
@@ -36,6 +39,8 @@ class Facts(QWidget):
 
     def _choose_age(self, place: int) -> None:
         self._replaced = bool(place)
+        self.list.when_empty = NONE_REPLACED if place else NO_FACTS
+        self.list.viewport().update()
         self.refresh()
 
     def _fill(self, facts: list[Fact]) -> None:
@@ -67,6 +72,7 @@ class Facts(QWidget):
         dialog.setTextValue(fact.text)
         dialog.resize(480, dialog.sizeHint().height())
         dialog.textValueSelected.connect(correct)
+        self._link.forgot.connect(dialog.close)
         dialog.open()
 
     def _pin(self, fact: Fact) -> None:

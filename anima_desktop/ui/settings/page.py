@@ -4,6 +4,7 @@ from PySide6.QtCore import QLocale, QSignalBlocker
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from anima_desktop.system import autostart
+from anima_desktop.system.region import region
 from anima_desktop.ui.keeping.portrait import Picture
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look.widgets import Button, Switch, column, holding, label, named, row, scrolling
@@ -55,7 +56,7 @@ class SettingsPage(Page):
             "notification_text": Switch(""),
             "voice_idle_minutes": Count(1, MINUTES_A_DAY, " min", 5),
             "theme": Choice({"system": "Like the system", "light": "Light", "dark": "Dark"}),
-            "region": Choice({"": "Like the system"} | _countries()),
+            "region": Choice(_countries()),
         }
         self.voice, self.at_login, self.tested = VoicePicker(link), Switch(""), label(role="small")
         self.at_login.setEnabled(not demo)
@@ -100,14 +101,18 @@ class SettingsPage(Page):
                     f["outreach"],
                 ),
                 setting("Most messages a day", "", f["daily_cap"]),
-                setting("Shortest time between two", "", f["gap_minutes"]),
+                setting("Shortest time between its messages", "", f["gap_minutes"]),
                 setting(
                     "Quiet hours",
                     "From and until. The same time twice means none.",
                     f["quiet_from_minute"],
                     f["quiet_until_minute"],
                 ),
-                setting("Wait after the computer wakes", "", f["grace_minutes"]),
+                setting(
+                    "Wait after the computer wakes",
+                    "And after Anima starts, so that you can settle in.",
+                    f["grace_minutes"],
+                ),
                 setting(*NOTIFICATION_TEXT, f["notification_text"]),
                 test,
             ),
@@ -120,7 +125,7 @@ class SettingsPage(Page):
                 "Names and manner",
                 setting("Its name", "", self.name),
                 setting("Your name", "", self.user_name),
-                self.persona,
+                column(label("Its manner"), self.persona),
                 row(self.remove_picture, None, self.save),
             ),
             section(
@@ -177,5 +182,7 @@ def _safekeeping(menu: Menu) -> QFrame:
 
 
 def _countries() -> dict[str, str]:
+    """The first says what the system names, since many systems are set to a country that their user is not in."""
     named = {QLocale.territoryToCode(country): QLocale.territoryToString(country) for country in QLocale.Country}
-    return dict(sorted(((code, name) for code, name in named.items() if code.isalpha()), key=lambda pair: pair[1]))
+    listed = sorted(((code, name) for code, name in named.items() if code.isalpha()), key=lambda pair: pair[1])
+    return {"": f"{dict(listed).get(region(), 'Unknown')} (from the system)"} | dict(listed)

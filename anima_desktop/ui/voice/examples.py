@@ -15,7 +15,7 @@ from anima_engine.learning import commands
 from anima_engine.learning.lessons import Lesson, Stock
 from anima_engine.views.training import MERITS, left_out
 
-EMPTY = "Nothing yet. Its replies gather here as you talk. Those that you like or correct count the most."
+EMPTY = "Nothing yet. A language model's replies gather here as you talk, and any that you edit."
 
 
 class Examples(QWidget):

@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look.widgets import Button, Switch, column, label, named, row
-from anima_desktop.ui.settings.voice_names import size
+from anima_desktop.ui.settings.voice_names import size, voice_title
 from anima_desktop.ui.voice.curve import CurveChart
 from anima_desktop.ui.voice.overview import Activity, Overview, activity
 from anima_engine.learning.lessons import ENOUGH
 from anima_engine.views.story import counted
+from anima_models import hub
 from anima_models.training.job import why_untrainable
 from anima_models.training.record import STAGES, Curve
 
@@ -95,7 +96,8 @@ class Training(QWidget):
     def _while_idle(self, overview: Overview) -> tuple[str, str, float | None]:
         ahead, stock = overview.ahead, overview.ahead.stock
         if why_untrainable(ahead.voice):
-            return "This voice cannot be trained", f"{ahead.obstacle} Choose one in Settings.", None
+            able = ", ".join(voice_title(entry.name) for entry in hub.catalogue() if not why_untrainable(entry.name))
+            return "This voice cannot be trained", f"Choose one that can in Settings: {able}.", None
         if stock.lacking:
             return "Not enough to learn from yet", ahead.obstacle, len(stock.lessons) / ENOUGH
         if ahead.obstacle:

@@ -1,6 +1,7 @@
 """Notices above the page. None of them blocks, and each can be dismissed."""
 
 from collections.abc import Callable
+from datetime import timedelta
 
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QFrame, QWidget
@@ -83,3 +84,5 @@ class Banners(QWidget):
     def _follow(self) -> None:
         if not self._link.unread:
             self.message.hide()
+        if (status := self._link.status) and abs(self._link.now() - status.at) < timedelta(days=1):
+            self.absence.hide()  # the clock was corrected

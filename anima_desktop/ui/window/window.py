@@ -89,7 +89,8 @@ class Window(QWidget):
         self.sidebar.buttons[name].setChecked(True)
         if latest := self._link.latest:
             welcomed = self._welcomed or latest.settings.first_run_done
-            self.sidebar.pages.setVisible(welcomed)
+            for part in (self.sidebar.pages, self.sidebar.voice):
+                part.setVisible(welcomed)
             self._stack.setCurrentWidget(self._page(name if welcomed else FIRST_RUN))
             self.current.setFocus()
 

@@ -148,3 +148,12 @@ def test_a_search_result_opens_at_that_message(old_friend, qtbot):
     bubble = page.transcript.bubbles[found.id]
     assert bubble.marked
     assert not bubble.visibleRegion().isEmpty()
+
+
+def test_escape_leaves_a_search(user, qtbot):
+    user.say("Hello there.")
+    page = user.window.conversation
+    page.search.setText("zebu")
+    user.wait(page.results.isVisible)
+    qtbot.keyClick(page.search, Qt.Key.Key_Escape)
+    user.wait(page.transcript.isVisible)

@@ -1,4 +1,7 @@
+import os
 import shutil
+import subprocess
+import sys
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
@@ -123,6 +126,30 @@ def test_a_long_absence_is_lived_only_once_confirmed(user, launch):
     assert user.link.status.at.year == 2026
     user.click(user.window.banners.absence.action)
     user.wait(lambda: user.link.status.at.year == 2027)
+
+
+def test_the_question_about_the_date_goes_once_the_clock_is_corrected(user, launch):
+    user.quit()
+    user = launch(at=user.clock().replace(year=2037))
+    assert "over a year" in user.reads()
+    user.skip(days=-4017)
+    assert "over a year" not in user.reads()
+
+
+def test_the_window_opens_as_it_was_left(user, launch):
+    user.window.resize(user.window.width(), height := user.window.height() - 40)
+    user.quit()
+    assert launch().window.height() == height
+
+
+def test_dates_stay_in_english_whatever_the_system_speaks():
+    script = (
+        "import locale; from anima_desktop.ui.app import application\n"
+        "with application(): print(locale.setlocale(locale.LC_TIME))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"LC_ALL": "C.UTF-8"}).split() == [
+        b"C"
+    ]
 
 
 def test_a_damaged_log_is_reported_and_left_alone(launch, tmp_path):

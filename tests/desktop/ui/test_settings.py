@@ -36,6 +36,11 @@ def test_a_setting_changed_elsewhere_shows(user):
     user.wait(lambda: fields["gap_minutes"].value() == 300)
 
 
+def test_it_says_which_country_the_system_names(user, monkeypatch):
+    monkeypatch.setattr("anima_desktop.ui.settings.page.region", lambda: "PT")
+    assert user.go("Settings").fields["region"].currentText() == "Portugal (from the system)"
+
+
 def test_the_theme_changes_at_once(user):
     theme = user.go("Settings").fields["theme"]
     for name, wanted in (("dark", DARK), ("light", LIGHT)):
