@@ -3,7 +3,7 @@
     python benchmarks/anomaly.py [DATA] [--split eval|tuning|synthetic] [--only checks|alarm]
 
 DATA (or ANIMA_DATA) holds anomaly/manifest.csv, anomaly/published_vus_pr.csv and anomaly/series/*.csv.gz. Choose
-settings on the tuning and synthetic splits only. docs/lab.md says how to install the scorer.
+settings on the tuning and synthetic splits only. docs/figures.md says how to install the scorer.
 """
 
 import argparse
