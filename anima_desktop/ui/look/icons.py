@@ -16,12 +16,10 @@ SCALES = (1, 2, 3)
 
 
 @cache
-def _drawing(name: str) -> str:
-    return (FOLDER / f"{name}.svg").read_text("utf-8")
-
-
 def icon(name: str, colour: str) -> QIcon:
-    renderer, result = QSvgRenderer(_drawing(name).replace(DRAWN_IN, colour).encode()), QIcon()
+    """A button asks again each time that it joins a layout."""
+    drawing = (FOLDER / f"{name}.svg").read_text("utf-8")
+    renderer, result = QSvgRenderer(drawing.replace(DRAWN_IN, colour).encode()), QIcon()
     for scale in SCALES:
         pixmap = QPixmap(ICON_PX * scale, ICON_PX * scale)
         pixmap.fill(Qt.GlobalColor.transparent)
