@@ -185,4 +185,4 @@ def _countries() -> dict[str, str]:
     """The first says what the system names, since many systems are set to a country that their user is not in."""
     named = {QLocale.territoryToCode(country): QLocale.territoryToString(country) for country in QLocale.Country}
     listed = sorted(((code, name) for code, name in named.items() if code.isalpha()), key=lambda pair: pair[1])
-    return {"": f"{dict(listed).get(region(), 'Unknown')} (from the system)"} | dict(listed)
+    return {"": f"System: {dict(listed).get(region(), 'unknown')}"} | dict(listed)

@@ -38,7 +38,7 @@ def test_a_setting_changed_elsewhere_shows(user):
 
 def test_it_says_which_country_the_system_names(user, monkeypatch):
     monkeypatch.setattr("anima_desktop.ui.settings.page.region", lambda: "PT")
-    assert user.go("Settings").fields["region"].currentText() == "Portugal (from the system)"
+    assert user.go("Settings").fields["region"].currentText() == "System: Portugal"
 
 
 def test_the_theme_changes_at_once(user):
