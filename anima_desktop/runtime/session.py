@@ -103,13 +103,7 @@ class Session:
 
     def configure(self, **changes: object) -> Future[None]:
         """Change some fields of the settings."""
-
-        def change(companion: Companion) -> None:
-            settings = replace(companion.state.settings, **changes)
-            settings.__post_init__()  # older releases of msgspec skip it in `replace`
-            companion.configure(settings)
-
-        return self.submit(change)
+        return self.submit(lambda companion: companion.configure(replace(companion.state.settings, **changes)))
 
     def use_voice(self, name: str, *, download: bool = False) -> Future[None]:
         """Choose a catalogue voice, a GGUF file, "remote:MODEL@URL" or "plain". `download` is the user's consent."""

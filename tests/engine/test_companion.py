@@ -178,3 +178,18 @@ def test_a_yes_to_a_check_in_is_a_crisis_turn_and_the_rest_of_that_talk_gives_no
     house.say("It started with the divorce, and the debts from the restaurant.")
     assert [line.private for line in house.companion.journal.payloads.before(None, 6)][:4] == [True] * 4
     assert not house.companion.state.topics
+
+
+def test_a_value_of_the_wrong_kind_is_refused_and_the_log_stays_whole(house):
+    companion, seq = house.companion, house.say("My cat is called Miso.").seq
+    for wrong in (
+        lambda: companion.rate(seq, 5),
+        lambda: companion.configure(Settings(theme="pink")),
+        lambda: companion.configure(Settings(daily_cap=2.5)),
+        lambda: companion.pause("week"),
+    ):
+        with pytest.raises(AnimaError):
+            wrong()
+    assert companion.pin_fact(companion.memory.facts()[0].id, 1).pinned
+    assert companion.history.verify() == companion.state.seq
+    assert companion.state.settings == Settings()

@@ -57,7 +57,7 @@ def strike(companion: Companion, *, seq: int, struck: bool = True) -> None:
     """Keep a reply out of every later training, or let it back in."""
     feedback.reply_at(companion.history, seq)
     companion.arrive()
-    companion.journal.append(ExampleStruck(struck), cause=seq)
+    companion.journal.append(ExampleStruck(bool(struck)), cause=seq)
 
 
 def begin(companion: Companion, *, begun: TrainingBegun, chosen_at: int, course: bytes) -> Run:

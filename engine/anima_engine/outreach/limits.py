@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from anima_engine.errors import AnimaError
 from anima_engine.settings import UNTIL_RESUMED, Settings
 
 HOUR_S = 3600
@@ -55,6 +56,8 @@ def paused_until_s(pause: Pause, now: datetime) -> int:
         return UNTIL_RESUMED
     if pause == "hour":
         return int(now.timestamp()) + HOUR_S
+    if pause != "tomorrow":
+        raise AnimaError(f"a pause is 'hour', 'tomorrow' or 'indefinitely', not {pause!r}")
     midnight = datetime.combine(now.date() + timedelta(days=1), time(), now.tzinfo)
     return int(midnight.timestamp())
 
