@@ -1,4 +1,4 @@
-"""The tray and the window, beside our targets. It runs on an X server of its own, with openbox and trayer.
+"""The tray and the window, beside our targets. It runs on an X server of its own, with openbox, trayer and dunst.
 
 python benchmarks/window.py [--keep FOLDER] [--only launch idle first timeline talk stalls]
 
@@ -13,7 +13,6 @@ import hashlib
 import os
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import threading
@@ -22,12 +21,13 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import cycle, pairwise
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
 import psutil
-from msgspec.structs import replace
+from parts.display import own_desktop, running
+from parts.lives import five_years, talkative
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -36,15 +36,9 @@ from anima_desktop.runtime import AdjustableClock
 from anima_desktop.ui.app import application
 from anima_desktop.ui.desktop import Desktop
 from anima_desktop.ui.timeline.axis import DAY_S, Span
-from anima_engine.companion import Companion
-from anima_engine.conversation import Replied
 from anima_engine.history import History
-from anima_engine.lab.lives import Lab
-from anima_engine.lab.scenarios import ordinary, pool
-from anima_engine.lab.simulator import Simulation
-from anima_engine.log.payloads import LIVED
+from anima_engine.lab.scenarios import pool
 from anima_models import hub
-from anima_models.appraisal import LearnedAppraiser
 from anima_models.embedding import MiniLmEmbedder
 
 MESSAGES_SENT = 50
@@ -52,7 +46,6 @@ IDLE_S = 120
 UNLOADED_WITHIN_S = 125
 """With the setting at one minute, where the default is ten."""
 DOWNLOAD_BYTES = 300_000_000
-LAB = Lab(LearnedAppraiser(), MiniLmEmbedder())
 
 # The real command, with a few lines that print when things happen.
 WATCHED = """
@@ -104,41 +97,6 @@ def row(name: str, value: float, unit: str, target: str = "", peer: str = "") ->
     print(
         f"{name:<70}{value:>9,.{3 if value < 0.1 else 2 if value < 10 else 0}f} {unit:<6}{target:<10}{peer}", flush=True
     )
-
-
-def five_years(home: Path) -> None:
-    script = ordinary(1, 1826)
-    sparse = [line for line in script if (line.at.date() - script[0].at.date()).days % 6 == 0 or line.say is None]
-    with Simulation(home, script[0].at, LAB, LAB) as simulation:
-        for _ in simulation.run(sparse):
-            pass
-        simulation.companion.configure(replace(simulation.companion.state.settings, voice="plain"))
-
-
-def talkative(home: Path, lines: int) -> None:
-    texts = cycle(pool("talk") + pool("questions") + pool("warm"))
-    with Companion(home, LAB, LAB) as companion:
-        companion.configure(replace(companion.state.settings, first_run_done=True, voice="plain"))
-        journal, values = companion.journal, companion.state.values
-        unchanged = companion.state.layout.pack(values, values)
-        for first in range(0, lines, 500):
-            with journal.transaction():
-                for number in range(first, first + 500):
-                    at, kind = journal.now - timedelta(minutes=10 * (lines - number)), ("user", "companion")[number % 2]
-                    line = journal.payloads.add(kind, next(texts), seq=journal.next_seq, at=at, chat=LIVED)
-                    if kind == "companion":
-                        journal.append(Replied(line, "plain", "endorsed", change=unchanged))
-        while companion.memory.catch_up(2000):
-            pass
-
-
-@contextmanager
-def running(*command: str | Path, **environment: str) -> Iterator[subprocess.Popen[str]]:
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | environment) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
 
 
 @contextmanager
@@ -368,12 +326,7 @@ def main() -> None:
         def ten_thousand() -> Path:
             return home("10,000", lambda path: talkative(path, 10_000))
 
-        server = held.enter_context(running("Xvfb", "-displayfd", "1", "-screen", "0", "1600x900x24", "-noreset"))
-        os.environ.update(DISPLAY=f":{server.stdout.readline().strip()}", QT_QPA_PLATFORM="xcb")
-        os.environ["DBUS_SESSION_BUS_ADDRESS"] = f"unix:path={scratch / 'no-bus'}"
-        for program in ("openbox", "trayer"):
-            held.enter_context(running(program))
-        time.sleep(2)
+        held.enter_context(own_desktop(scratch))
         app = held.enter_context(application())
         sys.excepthook = sys.__excepthook__
         measures = {

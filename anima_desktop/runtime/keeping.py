@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from anima_desktop.runtime import notices
 from anima_desktop.runtime.engine import Worker, cause_of
+from anima_desktop.system import heap
 from anima_engine.keeping import shelf
 
 if TYPE_CHECKING:
@@ -26,13 +27,15 @@ RETRY_AFTER_S = 3600.0
 log = logging.getLogger(__name__)
 
 
-def back_up_if_due(home: Path) -> str:
+def back_up_if_due(home: Path, now: datetime | None = None) -> str:
     """Returns what went wrong, if anything did."""
+    now = now or datetime.now().astimezone()
     try:
-        if shelf.is_due(home, datetime.now().astimezone()):
+        if shelf.is_due(home, now):
             from anima_engine.keeping import backups
 
-            backups.back_up_if_due(home)
+            backups.back_up_if_due(home, now)
+            heap.trim()
     except Exception as error:
         log.warning("The daily backup failed", exc_info=True)
         return f"the daily backup failed: {cause_of(error)}"

@@ -95,6 +95,12 @@ class Runtime(Session):
         """Get ready for a message. Call it when the window opens, and with the draft whenever the typing pauses."""
         self.submit(lambda companion: self._warm(companion, draft, voice))
 
+    def unload_idle(self, idle_s: float) -> None:
+        """On the engine's thread: let go of the models that were not used for that long."""
+        self.voices.unload_idle(idle_s)
+        if self._models and self._models.unload_if_idle(idle_s):
+            self._warmed = False
+
     def _start(self, companion: Companion) -> None:
         from anima_desktop.runtime.waking import Waker
 
@@ -121,10 +127,7 @@ class Runtime(Session):
             if fast := self._fast:
                 fast.hold(turn.brief.now)
             self._talk.reach_out(turn).add_done_callback(self._reached_out)
-        idle_s = companion.state.settings.voice_idle_minutes * 60
-        self.voices.unload_idle(idle_s)
-        if self._models and self._models.unload_if_idle(idle_s):
-            self._warmed = False
+        self.unload_idle(companion.state.settings.voice_idle_minutes * 60)
         self.voices.report()
         if self._backup:
             self._backup.consider()

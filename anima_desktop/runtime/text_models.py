@@ -1,5 +1,6 @@
 """The appraiser and the embedder, as a running companion needs them."""
 
+import gc
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -51,6 +52,7 @@ class TextModels:
             return False
         self._appraiser, self._embedder, self._used_at_s = LearnedAppraiser(), MiniLmEmbedder(), None
         self._loaded.clear()
+        gc.collect()  # at rest it would not run for months, and each notification leaves a connection's buffers
         heap.trim()
         return True
 

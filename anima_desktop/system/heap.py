@@ -3,11 +3,20 @@
 import ctypes
 import mmap
 import sys
+from functools import cache
+
+M_ARENA_MAX = -8
+
+
+def share() -> None:
+    """Before any thread starts. glibc would give each a heap of its own, whose free space no other can use."""
+    if sys.platform == "linux" and (mallopt := getattr(_libc(), "mallopt", None)):
+        mallopt(M_ARENA_MAX, 1)
 
 
 def trim() -> None:
     """glibc keeps what is freed in the middle of its heap until it is asked."""
-    if sys.platform == "linux" and (malloc_trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+    if sys.platform == "linux" and (malloc_trim := getattr(_libc(), "malloc_trim", None)):
         malloc_trim(0)
 
 
@@ -20,4 +29,9 @@ def release_code(library: str) -> None:
             as_in_the_file = "w" not in region.perms and not region.anonymous and not region.swap
             if library in region.path.rpartition("/")[2] and as_in_the_file:
                 start, end = (int(address, 16) for address in region.addr.split("-"))
-                ctypes.CDLL(None).madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), mmap.MADV_DONTNEED)
+                _libc().madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), mmap.MADV_DONTNEED)
+
+
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None)

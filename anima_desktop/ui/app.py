@@ -13,6 +13,7 @@ from pathlib import Path
 from PySide6.QtCore import QSocketNotifier, Qt
 from PySide6.QtWidgets import QApplication
 
+from anima_desktop.system import heap
 from anima_desktop.ui.desktop import Desktop
 from anima_desktop.ui.keeping.faults import Faults
 from anima_desktop.ui.look.colours import mood_colour
@@ -39,6 +40,7 @@ def _collect_again() -> None:
 @contextmanager
 def application() -> Iterator[QApplication]:
     """Qt's application, which Ctrl+C and a request to terminate end as Quit does."""
+    heap.share()
     app = QApplication(["anima"])
     locale.setlocale(locale.LC_TIME, "C")  # Qt has set the user's, which would put "Montag" into English sentences
     app.setApplicationName("Anima")

@@ -41,7 +41,7 @@ class Courier(QObject):
     ) -> None:
         """A failure goes to `fail`, or else to `failed`. A method of a widget that has gone is not called."""
 
-        def arrive() -> None:
+        def arrive(work: Future[T]) -> None:
             if work.cancelled() or not all(isValid(getattr(act, "__self__", None)) for act in (then, fail)):
                 return
             if error := work.exception():
@@ -51,7 +51,8 @@ class Courier(QObject):
             elif then:
                 then(work.result())
 
-        work.add_done_callback(lambda _: self.post(arrive))
+        # A callback that held its own future would be a cycle, and keep the result until the next collection.
+        work.add_done_callback(lambda done: self.post(lambda: arrive(done)))
 
     def close(self) -> None:
         self._open = False
