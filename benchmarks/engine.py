@@ -32,6 +32,7 @@ from anima_engine.life import Life
 from anima_engine.log.database import LOG_NAME
 from anima_engine.log.payloads import LIVED
 from anima_engine.memory.intake import Intake
+from anima_engine.memory.words import gist
 from anima_engine.state import State, evolve_all
 from anima_models.appraisal import LearnedAppraiser
 from anima_models.embedding import MiniLmEmbedder
@@ -81,7 +82,7 @@ def durable_commit(folder: Path) -> None:
 
 
 def turns(folder: Path, memories: int, kind: str) -> None:
-    """An imported line is appraised for a crisis when it first comes to mind, which a lived one never needs."""
+    """The app checks imported lines for a crisis in the background. Until then, a turn checks those that it recalls."""
     chance, chat = Random(0), folder / "chat.jsonl"
     words = sorted({word for message in MESSAGES for word in message.split()})
     lines = [
@@ -110,11 +111,25 @@ def turns(folder: Path, memories: int, kind: str) -> None:
             simulation.now += timedelta(seconds=40)
             companion.say(next(texts))
 
+        def passes() -> None:
+            APPRAISER.appraise(message := next(said))
+            EMBEDDER.embed([gist(message)])
+            APPRAISER.appraise(next(said))
+
+        def judge() -> None:
+            while companion.screen.catch_up(512):
+                pass
+
         turn()
+        if kind == "imported":
+            row("whole turn just after an import", median_ms(turn, 50), "ms CPU", "17", "35")
+            row("  checking the import, in the background", median_ms(judge, 1) / 1000, "s CPU", "")
         row(
             f"whole turn with the plain voice, {memories:,} {kind} memories", median_ms(turn, 200), "ms CPU", "17", "35"
         )
-        row("", median_ms(turn, 100, time.perf_counter), "ms wall", "", "316")
+        row("  on the clock", median_ms(turn, 100, time.perf_counter), "ms wall", "", "316")
+        said = cycle(line.text for line in journal.payloads.before(None, 200))
+        row("  floor: its three passes through the text models", median_ms(passes, 100), "ms CPU", "")
         life, appraisals = Life(companion.journal, 0), cycle([APPRAISER.appraise(text) for text in MESSAGES[:100]])
         taken = median_ms(
             lambda: life.run(Experience(1, 1, 12, next(appraisals), Intake(topic=chance.randrange(50)))), 300

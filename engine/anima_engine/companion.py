@@ -92,7 +92,7 @@ class Companion:
             self.journal = Journal(database)
             self.history = History(database)
             self.memory = Memory(database, embedder)
-            self._screen = Screen(database, appraiser)
+            self.screen = Screen(database, appraiser)
             self._life = Life(self.journal, switched_off(off))
             if not self.state.seq:
                 now, seed = clock(), secrets.randbits(32) if seed is None else seed
@@ -335,7 +335,7 @@ class Companion:
             intake = self.memory.take_in(
                 self.journal, message, appraisal, mood=mood, pending=pending, zone=self._clock().tzinfo
             )
-            intake = self._screen.passed(intake)
+            intake = self.screen.passed(intake)
             command = decide.Experience(payload, message.seq, len(message.text.split()), appraisal, intake)
             planned = self._life.run(command)[-1]
         return self._turn(planned, message)

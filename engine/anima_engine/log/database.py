@@ -1,13 +1,15 @@
 """The connection to a companion's SQLite file: its pragmas, its lock, its transactions and its errors."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import Connection, Engine, NullPool, create_engine, event
+from sqlalchemy import ClauseElement, Connection, Engine, NullPool, create_engine, event
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.engine import ExceptionContext
 
 from anima_engine.errors import AnimaError
@@ -74,17 +76,36 @@ class Database:
         """All or nothing for a writer, one consistent view for a reader. An inner one joins the outer."""
         outermost = self._depth == 0
         if outermost:
-            self.connection.exec_driver_sql("BEGIN IMMEDIATE" if self.writable else "BEGIN")
+            self._run("BEGIN IMMEDIATE" if self.writable else "BEGIN", [{}])
         self._depth += 1
         try:
             yield
             if outermost:
-                self.connection.exec_driver_sql("COMMIT")
+                self._run("COMMIT", [{}])
         finally:
             self._depth -= 1
             # On an interrupt, SQLAlchemy has closed the connection, which rolls back.
             if outermost and not self.connection.invalidated and self._driver.in_transaction:
                 self._driver.rollback()
+
+    def run(self, statement: ClauseElement, **values: object) -> list[Any]:
+        """Run a statement that is a module's constant, and give its rows as SQLite has them: a Boolean is 0 or 1.
+
+        A turn has forty small statements, and `connection` takes several times as long over each as SQLite does.
+        """
+        sql, fixed = _compiled(statement, tuple(values))
+        return self._run(sql, [fixed | values])
+
+    def run_each(self, statement: ClauseElement, rows: Sequence[dict[str, Any]]) -> None:
+        """As `run`, for each of `rows`."""
+        if rows:
+            sql, fixed = _compiled(statement, tuple(rows[0]))
+            self._run(sql, [fixed | row for row in rows])
+
+    def value(self, statement: ClauseElement, **values: object) -> Any:
+        """As `run`, for the first value, or None."""
+        rows = self.run(statement, **values)
+        return rows[0][0] if rows else None
 
     def pragma(self, name: str) -> object:
         """Run a pragma, and return its first value if it has one."""
@@ -95,6 +116,12 @@ class Database:
         """In the format that it has. Only the rows that exist are written, so nothing deleted comes along."""
         self._file.exec_driver_sql("PRAGMA query_only=OFF")  # it forbids writing to the copy too
         self._file.exec_driver_sql("VACUUM INTO ?", (str(target),))
+
+    def _run(self, sql: str, rows: Sequence[Mapping[str, object]]) -> list[Any]:
+        try:
+            return _execute(self._driver, sql, rows)
+        except sqlite3.DatabaseError as error:
+            raise _explained(error, self.path) or error from error
 
     def _claim_home(self, opened: ExitStack) -> None:
         from filelock import FileLock, Timeout  # it loads asyncio, which readers need not wait for
@@ -168,6 +195,17 @@ class Database:
 
         self.pragma("foreign_keys=OFF")
         migrate(self, version)
+
+
+def _execute(driver: sqlite3.Connection, sql: str, rows: Sequence[Mapping[str, object]]) -> list[Any]:
+    return (driver.execute(sql, rows[0]) if len(rows) == 1 else driver.executemany(sql, rows)).fetchall()
+
+
+@cache
+def _compiled(statement: ClauseElement, names: tuple[str, ...]) -> tuple[str, dict[str, Any]]:
+    """Its text, and the values that are written into it."""
+    compiled = statement.compile(dialect=sqlite.dialect(paramstyle="named"), column_keys=list(names))
+    return str(compiled), {name: value for name, value in (compiled.params or {}).items() if value is not None}
 
 
 _opening: ContextVar[tuple[Callable[[], sqlite3.Connection], Path]] = ContextVar("opening")

@@ -4,11 +4,11 @@ import json
 import textwrap
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 from zlib import crc32
 
 from msgspec import Struct
-from sqlalchemy import bindparam, column, func, insert, select
+from sqlalchemy import Select, bindparam, column, func, insert, select
 
 from anima_engine.log.database import Database
 from anima_engine.log.event import local_time, offset_of
@@ -25,14 +25,16 @@ FORGOTTEN = "something forgotten"
 QUOTE_CHARACTERS = 70
 _NEWEST = 2**62
 
+LISTED: Select[Any] = select(column("value")).select_from(func.json_each(bindparam("ids")))
+"""For `in_`, in a statement that is given `ids` as a JSON list."""
+
 _INSERT = insert(payloads)
+_LAST_ID = select(func.last_insert_rowid())
 _INSERT_SOURCES = insert(sources).from_select(
     ["source", "payload"], select(payloads.c.id, bindparam("payload")).where(payloads.c.id == bindparam("source"))
 )
 _BY_ID = select(payloads).where(payloads.c.id == bindparam("id"))
-_BY_IDS = select(payloads).where(
-    payloads.c.id.in_(select(column("value")).select_from(func.json_each(bindparam("ids"))))
-)
+_BY_IDS = select(payloads).where(payloads.c.id.in_(LISTED))
 _LIVED = select(payloads).where(payloads.c.chat == LIVED).limit(bindparam("count"))
 _BEFORE = _LIVED.where(payloads.c.id < bindparam("id")).order_by(payloads.c.id.desc())
 _AFTER = _LIVED.where(payloads.c.id > bindparam("id")).order_by(payloads.c.id)
@@ -66,7 +68,7 @@ def checksum(text: str) -> int:
 
 class Payloads:
     def __init__(self, database: Database) -> None:
-        self._connection = database.connection
+        self._database = database
 
     def add(
         self,
@@ -81,31 +83,28 @@ class Payloads:
     ) -> int:
         """Store text inside the transaction that appends event `seq`. It goes when one of `derived_from` goes."""
         row = {"seq": seq, "kind": kind, "text": text, "crc": checksum(text), "chat": chat, "private": private}
-        added = self._connection.execute(_INSERT, row | {"at_s": int(at.timestamp()), "offset_s": offset_of(at)})
-        links = [{"source": source, "payload": added.lastrowid} for source in set(derived_from) if source is not None]
-        if links:
-            self._connection.execute(_INSERT_SOURCES, links)
-        return added.lastrowid
+        self._database.run(_INSERT, **row, at_s=int(at.timestamp()), offset_s=offset_of(at))
+        added: int = self._database.value(_LAST_ID)
+        links = [{"source": source, "payload": added} for source in set(derived_from) if source is not None]
+        self._database.run_each(_INSERT_SOURCES, links)
+        return added
 
     def get(self, payload: int | None) -> Payload | None:
         """None once it has been forgotten."""
-        row = None if payload is None else self._connection.execute(_BY_ID, {"id": payload}).first()
-        return None if row is None else Payload(*row)
+        return None if payload is None else next(iter(self._read(_BY_ID, id=payload)), None)
 
     def found(self, ids: Iterable[int | None]) -> list[Payload]:
         """Those that have not been forgotten, in the order given."""
         wanted = [payload for payload in ids if payload is not None]
-        rows = self._connection.execute(_BY_IDS, {"ids": json.dumps(wanted)}) if wanted else ()
-        by_id = {row[0]: Payload(*row) for row in rows}
+        by_id = {found.id: found for found in self._read(_BY_IDS, ids=json.dumps(wanted))} if wanted else {}
         return [by_id[payload] for payload in wanted if payload in by_id]
 
     def before(self, payload: int | None, count: int) -> list[Payload]:
         """The lines of the companion's own conversation before one (None: the latest), oldest first."""
-        rows = self._connection.execute(_BEFORE, {"id": payload or _NEWEST, "count": count}).all()
-        return [Payload(*row) for row in reversed(rows)]
+        return self._read(_BEFORE, id=payload or _NEWEST, count=count)[::-1]
 
     def after(self, payload: int, count: int) -> list[Payload]:
-        return [Payload(*row) for row in self._connection.execute(_AFTER, {"id": payload, "count": count})]
+        return self._read(_AFTER, id=payload, count=count)
 
     def text(self, payload: int | None) -> str:
         found = self.get(payload)
@@ -118,3 +117,9 @@ class Payloads:
         opening = found.text[: 2 * QUOTE_CHARACTERS].removesuffix(".")
         short = textwrap.shorten(opening, QUOTE_CHARACTERS, placeholder="…")
         return f"“{short if short != '…' else opening[:QUOTE_CHARACTERS] + '…'}”"
+
+    def _read(self, query: Select[Any], **values: object) -> list[Payload]:
+        return [
+            Payload(payload, seq, kind, at_s, offset_s, chat, bool(private), crc, text)
+            for payload, seq, kind, at_s, offset_s, chat, private, crc, text in self._database.run(query, **values)
+        ]

@@ -5,7 +5,7 @@ from functools import cache
 from zlib import crc32
 
 from msgspec import DecodeError
-from sqlalchemy import Executable, LargeBinary, bindparam, cast, func, insert, literal, select
+from sqlalchemy import ClauseElement, LargeBinary, bindparam, cast, func, insert, literal, select
 
 from anima_engine.log.database import Database, LogDamaged
 from anima_engine.log.event import Entry, Event, decoder, encode
@@ -19,7 +19,7 @@ _LAST_SEQ = select(func.max(events.c.seq))
 
 
 @cache
-def _page_query(types: tuple[str, ...] | None, newest_first: bool) -> Executable:
+def _page_query(types: tuple[str, ...] | None, newest_first: bool) -> ClauseElement:
     seq = events.c.seq
     query = _SELECT.where(seq > bindparam("after"), seq <= bindparam("last")).limit(bindparam("page"))
     if types is not None:
@@ -44,7 +44,7 @@ class EventStore:
             }
             for entry in entries
         ]
-        self._database.connection.execute(_INSERT, rows)
+        self._database.run_each(_INSERT, rows)
 
     def read(
         self,
@@ -59,7 +59,7 @@ class EventStore:
         query = _page_query(None if types is None else tuple(kind.__name__ for kind in types), newest_first)
         last = self.last_seq() if until is None else until
         while True:
-            rows = self._database.connection.execute(query, {"after": after, "last": last, "page": page}).all()
+            rows = self._database.run(query, after=after, last=last, page=page)
             try:
                 yield from [
                     Entry(n, at, offset, cause, decoder(kind)(body)) for n, at, offset, cause, kind, body in rows
@@ -68,13 +68,13 @@ class EventStore:
                 raise LogDamaged(f"an event in {self._database.path} cannot be read: {error}") from error
             if len(rows) < page:
                 return
-            after, last = (after, rows[-1].seq - 1) if newest_first else (rows[-1].seq, last)
+            after, last = (after, rows[-1][0] - 1) if newest_first else (rows[-1][0], last)
 
     def entry(self, seq: int) -> Entry | None:
         return next(self.read(seq - 1, seq), None)
 
     def last_seq(self) -> int:
-        return self._database.connection.scalar(_LAST_SEQ) or 0
+        return self._database.value(_LAST_SEQ) or 0
 
     def seq_at(self, at_s: int) -> int | None:
         """The last event at or before a wall time."""

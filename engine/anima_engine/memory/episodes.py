@@ -3,12 +3,15 @@
 Salience sets the weight, and it fades with time, the heavy more slowly. Recall and dreams raise it again.
 """
 
+import json
 from collections.abc import Iterable
 
 from msgspec import Struct
-from sqlalchemy import bindparam, exists, insert, select
+from msgspec.structs import asdict
+from sqlalchemy import bindparam, insert, select
 
 from anima_engine.log.database import Database
+from anima_engine.log.payloads import LISTED
 from anima_engine.log.schema import payloads
 from anima_engine.memory.tables import episodes
 
@@ -20,9 +23,9 @@ RECOLOURING = 0.15
 """Each recall draws a memory's feeling this far toward the mood in which it is recalled."""
 DREAM_CALMING = 0.2
 
-_OF = select(episodes).where(episodes.c.payload.in_(bindparam("lines", expanding=True)))
-_EXISTS = select(exists().where(payloads.c.id == bindparam("line")))
-_KEEP = insert(episodes).prefix_with("OR REPLACE")
+_OF = select(episodes).where(episodes.c.payload.in_(LISTED))
+_FELT = select(payloads.c.id, *map(bindparam, episodes.c.keys()[1:])).where(payloads.c.id == bindparam("line"))
+_KEEP = insert(episodes).prefix_with("OR REPLACE").from_select(list(episodes.c), _FELT)
 
 
 class Episode(Struct, frozen=True):
@@ -46,15 +49,13 @@ class Episode(Struct, frozen=True):
 
 class Episodes:
     def __init__(self, database: Database) -> None:
-        self._connection = database.connection
+        self._database = database
 
     def of(self, lines: Iterable[int], now_s: float) -> dict[int, Episode]:
         """Those of the lines that were lived, as they weigh now."""
-        rows = self._connection.execute(_OF, {"lines": list(lines)})
+        rows = self._database.run(_OF, ids=json.dumps(list(lines)))
         return {line: Episode(weight, *felt).after(now_s - touched_s) for line, weight, touched_s, *felt in rows}
 
     def keep(self, line: int, episode: Episode, now_s: int) -> None:
         """Unless the line has been forgotten."""
-        if self._connection.scalar(_EXISTS, {"line": line}):
-            felt = {"valence": episode.valence, "arousal": episode.arousal}
-            self._connection.execute(_KEEP, {"payload": line, "weight": episode.weight, "touched_s": now_s} | felt)
+        self._database.run(_KEEP, line=line, touched_s=now_s, **asdict(episode))

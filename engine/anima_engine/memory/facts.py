@@ -1,5 +1,6 @@
 """What it believes about the user. Each fact is tied to the user's own words, and replaced when contradicted."""
 
+import json
 from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,7 @@ from sqlalchemy import Row, bindparam, insert, select, true, update
 from anima_engine.errors import AnimaError
 from anima_engine.log.database import Database
 from anima_engine.log.event import local_time
-from anima_engine.log.payloads import Payload, Payloads
+from anima_engine.log.payloads import LISTED, Payload, Payloads
 from anima_engine.log.schema import payloads
 from anima_engine.memory.events import FactEdited, FactLearned, FactPinned
 from anima_engine.memory.reading.statement import Asked, Kind, Statement
@@ -25,7 +26,7 @@ MAX_CHARACTERS = 300
 
 _CURRENT = facts.c.replaced_s.is_(None)
 _NAME = select(facts.c.value).where(_CURRENT, facts.c.slot == "name")
-_OUTDATED = select(facts.c.message).where(~_CURRENT, facts.c.message.in_(bindparam("messages", expanding=True)))
+_OUTDATED = select(facts.c.message).where(~_CURRENT, facts.c.message.in_(LISTED))
 _WHOLE = select(facts, payloads.c.text, payloads.c.at_s, payloads.c.offset_s).join_from(facts, payloads)
 _AT_HAND = select(facts.c.payload, facts.c.kind, facts.c.slot, facts.c.cues, facts.c.pinned, facts.c.said_s).where(
     _CURRENT, facts.c.message != bindparam("id")
@@ -49,7 +50,7 @@ class Fact(Struct, frozen=True):
 
 class Facts:
     def __init__(self, database: Database) -> None:
-        self._connection = database.connection
+        self._database, self._connection = database, database.connection
         self._payloads = Payloads(database)
 
     def all(self, include_replaced: bool) -> list[Fact]:
@@ -59,7 +60,7 @@ class Facts:
         return [_fact(row) for row in rows]
 
     def user_name(self) -> str:
-        return self._connection.scalar(_NAME) or ""
+        return self._database.value(_NAME) or ""
 
     def learn(self, statement: Statement, message: Payload, seq: int) -> FactLearned | None:
         """Store what a message states, unless it is known. Where something said later contradicts it, that stands."""
@@ -90,7 +91,7 @@ class Facts:
         """Earlier ones that a message asks for or names, then the pinned ones."""
         named = cues(message.text)
         scored = []
-        for fact, kind, slot, its_cues, pinned, said_s in self._connection.execute(_AT_HAND, {"id": message.id}).all():
+        for fact, kind, slot, its_cues, pinned, said_s in self._database.run(_AT_HAND, id=message.id):
             wanted, shared = bool(asked) and asked.wants(kind, slot), len(named.intersection(its_cues.split()))
             if wanted or shared or pinned:
                 scored.append((wanted, shared, pinned, slot == "name", said_s, fact))
@@ -98,7 +99,7 @@ class Facts:
 
     def outdated_messages(self, messages: list[int]) -> set[int]:
         """Those of the lines that state something which no longer holds."""
-        return set(self._connection.scalars(_OUTDATED, {"messages": messages}))
+        return {message for (message,) in self._database.run(_OUTDATED, ids=json.dumps(messages))}
 
     def edit(self, journal: "Journal", fact: int, text: str, read: list[Statement]) -> Fact:
         """Put the user's wording in its place. `read` is what that wording states, if it is in the first person."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Row, Table, bindparam, delete, exists, func, insert, literal, select, update
+from sqlalchemy import Table, bindparam, delete, exists, func, insert, literal, select, update
 
 from anima_engine.log import erasure
 from anima_engine.log.database import Database
@@ -25,8 +25,13 @@ READER_EMBEDS = 32
 IS_LINE = (payloads.c.kind == "user") | (payloads.c.kind == "companion")
 
 _SPEAKER = select(tables.imported.c.speaker).where(tables.imported.c.payload == payloads.c.id).scalar_subquery()
-_AFTER = select(payloads).where(IS_LINE, payloads.c.id > bindparam("after")).order_by(payloads.c.id).limit(PAGE_LINES)
-_AFTER_WITH_SPEAKER = _AFTER.add_columns(_SPEAKER.label("speaker"))
+_AFTER = (
+    select(payloads.c.id, payloads.c.text, payloads.c.at_s, payloads.c.chat, payloads.c.kind, payloads.c.private)
+    .where(IS_LINE, payloads.c.id > bindparam("after"))
+    .order_by(payloads.c.id)
+    .limit(PAGE_LINES)
+)
+_AFTER_WITH_SPEAKER, _AFTER_WITHOUT = _AFTER.add_columns(_SPEAKER), _AFTER.add_columns(literal(0))
 _LAST_INDEXED = select(func.max(tables.lines.c.payload))
 _UNEMBEDDED = (
     select(payloads.c.id, payloads.c.text)
@@ -68,17 +73,16 @@ class Index:
     def refresh(self) -> None:
         """Bring the word index up to the latest line."""
         if self._database.writable:
-            tables.prepare(self._database)
             self.annexed = self.cached = True
         else:
             self.annexed, self.cached = tables.present(self._database)
-        revision = self._connection.scalar(_REVISION) if self.cached else None
+        revision = self._database.value(_REVISION) if self.cached else None
         if revision != self._revision or not self.cached:
             self._drop_mirror()
             self._revision = revision
         if self._database.writable:
-            for records, worded in self._measured(self._connection.scalar(_LAST_INDEXED) or 0):
-                self._connection.execute(_INSERT_LINE, [dict(zip(RECORD.names or (), r, strict=True)) for r in records])
+            for records, worded in self._measured(self._database.value(_LAST_INDEXED) or 0):
+                self._database.run_each(_INSERT_LINE, [dict(zip(RECORD.names or (), r, strict=True)) for r in records])
                 self._stored_words.add(worded)
                 self._revise()
                 self._mirror(records)
@@ -116,7 +120,7 @@ class Index:
         return None if vectors is None else vectors[0]
 
     def keep_vector(self, line: int, vector: Vector) -> None:
-        if not self._connection.scalar(_HAS_VECTOR, {"line": line}):
+        if not self._database.value(_HAS_VECTOR, line=line):
             self._keep_vectors([line], vector[None])
 
     def embed_missing(self, limit: int) -> int:
@@ -131,7 +135,7 @@ class Index:
             self._keep_vectors([line.id for line in missing], vectors)
             self._embedded_to = missing[-1].id
         if len(missing) < limit:
-            self._embedded_to = self._connection.scalar(_LAST_INDEXED) or 0
+            self._embedded_to = self._database.value(_LAST_INDEXED) or 0
             return 0
         return self.unembedded()
 
@@ -155,18 +159,18 @@ class Index:
         self.refresh()
 
     def _measured(self, after: int) -> Iterator[tuple[list[tuple[Any, ...]], list[tuple[int, list[str]]]]]:
-        query = _AFTER_WITH_SPEAKER if self.annexed else _AFTER.add_columns(literal(0).label("speaker"))
-        while page := self._connection.execute(query, {"after": after}).all():
-            worded = [(line.id, telling(line.text)) for line in page]
+        query = _AFTER_WITH_SPEAKER if self.annexed else _AFTER_WITHOUT
+        while page := self._database.run(query, after=after):
+            worded = [(line[0], telling(line[1])) for line in page]
             yield [_record(line, len(found)) for line, (_, found) in zip(page, worded, strict=True)], worded
             if len(page) < PAGE_LINES:
                 return
-            after = page[-1].id
+            after = page[-1][0]
 
     def _keep_vectors(self, ids: Sequence[int], vectors: NDArray[np.float32]) -> None:
         packed = pack(vectors)
         rows = [{"payload": line, "vector": vector.tobytes()} for line, vector in zip(ids, packed, strict=True)]
-        self._connection.execute(_INSERT_VECTOR, rows)
+        self._database.run_each(_INSERT_VECTOR, rows)
         self._revise()
         if self._vectors is not None:
             self._vectors.add(np.array(ids, np.int64), packed)
@@ -179,7 +183,7 @@ class Index:
 
     def _revise(self) -> None:
         assert self._revision is not None
-        self._connection.execute(_REVISE)
+        self._database.run(_REVISE)
         self._revision += 1
 
     def _mirror_stored(self) -> None:
@@ -192,7 +196,7 @@ class Index:
             return
         added = np.asarray(records, RECORD)
         self._lines.extend(added)
-        if named := np.unique(added["speaker"][added["speaker"] > 0]).tolist():
+        if named := set(added["speaker"].tolist()) - {0}:
             names = select(payloads.c.id, payloads.c.text).where(payloads.c.id.in_(named))
             for speaker, name in self._connection.execute(names).all():
                 for word in words(name):
@@ -211,6 +215,6 @@ class Index:
         return vectors
 
 
-def _record(line: Row[Any], telling_words: int) -> tuple[Any, ...]:
-    user = line.kind == "user"
-    return line.id, line.at_s, line.chat, line.speaker or 0, user, line.private, "?" in line.text, telling_words
+def _record(line: tuple[Any, ...], telling_words: int) -> tuple[Any, ...]:
+    payload, text, at_s, chat, kind, private, speaker = line
+    return payload, at_s, chat, speaker or 0, kind == "user", private, "?" in text, telling_words

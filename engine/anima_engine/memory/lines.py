@@ -41,13 +41,14 @@ class Lines:
         return len(self.ids)
 
     def extend(self, records: NDArray[np.void]) -> None:
+        held, last = len(self), max(0, len(self) - 1)
         self.ids = np.concatenate([self.ids, records["payload"]])
         for name in ("at_s", "chat", "speaker", "user", "private", "asks", "words"):
             setattr(self, name, np.concatenate([getattr(self, name), records[name]]))
-        opens = np.ones(len(self), np.bool_)
-        opens[1:] = (np.abs(np.diff(self.at_s)) > CONVERSATION_GAP_S) | (self.chat[1:] != self.chat[:-1])
-        self.conversation = np.cumsum(opens) - 1
-        self.openings = np.flatnonzero(opens)
+        at_s, chat, opens = self.at_s[last:], self.chat[last:], np.ones(len(records), np.bool_)
+        opens[0 if held else 1 :] = (np.abs(at_s[1:] - at_s[:-1]) > CONVERSATION_GAP_S) | (chat[1:] != chat[:-1])
+        self.conversation = np.concatenate([self.conversation, len(self.openings) - 1 + opens.cumsum()])
+        self.openings = np.concatenate([self.openings, held + opens.nonzero()[0]])
 
     def rows(self, ids: NDArray[np.int64]) -> Rows:
         """Of those that are still there."""

@@ -4,7 +4,6 @@ Talk spreads a subject over several turns, so a line also gets credit from those
 the best nearby for each word, not a sum, so that covering the query beats repeating one of its words.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,6 +35,9 @@ SHARE_TO_CONVERSATION = 0.4
 MAX_LENT = 1.5
 """Times the largest share of meaning that a line gets from a neighbour, or it would outrank the lines around it."""
 
+_STEPS = np.array([[1], [2], [-1], [-2]])
+_SHARES = np.array([[SHARE_TO_LATER], [SHARE_TO_LATER], [SHARE_TO_EARLIER], [SHARE_TO_EARLIER]])
+
 Scores = NDArray[np.float32]
 
 
@@ -57,8 +59,7 @@ def rank(index: Index, query: Query) -> Ranking:
         own[term.rows] += credit
         best = np.zeros(len(lines), np.float32)
         best[term.rows] = credit
-        for rows, share in _spread(lines, term.rows, credit):
-            best[rows] = np.maximum(best[rows], share)
+        np.maximum.at(best, *_spread(lines, term.rows, credit))
         scores += best
     if query.vector is not None and len((near := index.nearest(query.vector, NEAREST_LINES)).ids):
         nearest = lines.rows(near.ids)
@@ -68,9 +69,9 @@ def rank(index: Index, query: Query) -> Ranking:
         own[nearest] += credit
         scores[nearest] += credit
         lent, most = np.zeros((2, len(lines)), np.float32)
-        for rows, share in _spread(lines, nearest, credit):
-            lent[rows] += share
-            most[rows] = np.maximum(most[rows], share)
+        rows, shares = _spread(lines, nearest, credit)
+        np.add.at(lent, rows, shares)
+        np.maximum.at(most, rows, shares)
         scores += np.minimum(lent, MAX_LENT * most)
     if query.period_s:
         start_s, end_s = query.period_s
@@ -94,12 +95,10 @@ def best_rows(scores: Scores, among: NDArray[np.bool_], count: int) -> Rows:
     return rows[np.lexsort((-rows, -scores[rows]))[:count]]
 
 
-def _spread(lines: Lines, rows: Rows, credit: NDArray[np.floating]) -> Iterator[tuple[Rows, NDArray[np.floating]]]:
-    to_next = np.where(lines.asks[rows], SHARE_TO_ANSWER, SHARE_TO_LATER)
-    conversation = lines.conversation[rows]
-    for step, share in ((1, to_next), (2, SHARE_TO_LATER), (-1, SHARE_TO_EARLIER), (-2, SHARE_TO_EARLIER)):
-        targets = rows + step
-        inside = (
-            (targets >= 0) & (targets < len(lines)) & (lines.conversation.take(targets, mode="clip") == conversation)
-        )
-        yield targets[inside], (share * credit)[inside]
+def _spread(lines: Lines, rows: Rows, credit: NDArray[np.floating]) -> tuple[Rows, Scores]:
+    """The neighbours of `rows` in their conversations, some of them more than once, and their shares of `credit`."""
+    targets, shares = rows + _STEPS, _SHARES * credit
+    shares[0, lines.asks[rows]] *= SHARE_TO_ANSWER / SHARE_TO_LATER
+    inside = lines.conversation.take(targets, mode="clip") == lines.conversation[rows]
+    inside &= (targets >= 0) & (targets < len(lines))
+    return targets[inside], shares[inside].astype(np.float32)

@@ -18,6 +18,7 @@ from anima_engine.memory.words import cues
 _OCCASION = "occasion:"
 """Sets the keys of occasions apart from those of topics. Each occasion has a payload of its own."""
 
+_INSERT = insert(topics)
 _BY_KEY = select(topics.c.payload).where(topics.c.key == bindparam("key"))
 _BY_ID = select(topics.c.key, payloads.c.text).join_from(topics, payloads).where(topics.c.payload == bindparam("id"))
 
@@ -28,7 +29,7 @@ def _cues(text: str) -> set[str]:
 
 class Subjects:
     def __init__(self, database: Database) -> None:
-        self._connection = database.connection
+        self._database = database
         self._payloads = Payloads(database)
 
     def topic(self, message: Payload, pending: Sequence[FollowUp]) -> int | None:
@@ -40,7 +41,7 @@ class Subjects:
         return self.known(topic.key) or self._add(topic.key, topic.phrase, message)
 
     def known(self, key: str) -> int | None:
-        topic: int | None = self._connection.scalar(_BY_KEY, {"key": key})
+        topic: int | None = self._database.value(_BY_KEY, key=key)
         return topic
 
     def follow_up(
@@ -50,9 +51,9 @@ class Subjects:
         known: dict[str, tuple[int, Occasion]] = {}
         settled = []
         for waiting in sorted(pending, key=lambda follow_up: follow_up.message):
-            if row := self._connection.execute(_BY_ID, {"id": waiting.topic}).first():
-                key = row.key.removeprefix(_OCCASION)
-                known[key] = waiting.topic, Occasion(key, row.text, datetime.fromtimestamp(waiting.due_s, now.tzinfo))
+            if rows := self._database.run(_BY_ID, id=waiting.topic):
+                key, phrase = rows[0][0].removeprefix(_OCCASION), rows[0][1]
+                known[key] = waiting.topic, Occasion(key, phrase, datetime.fromtimestamp(waiting.due_s, now.tzinfo))
             else:
                 settled.append(waiting.topic)
         if closes_subject(message.text):
@@ -72,5 +73,5 @@ class Subjects:
 
     def _add(self, key: str, phrase: str, message: Payload) -> int:
         payload = self._payloads.add("topic", phrase, seq=message.seq, at=message.at, derived_from=[message.id])
-        self._connection.execute(insert(topics), {"payload": payload, "key": key})
+        self._database.run(_INSERT, payload=payload, key=key)
         return payload

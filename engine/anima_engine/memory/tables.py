@@ -8,7 +8,7 @@ from anima_engine.log.database import Database
 from anima_engine.log.schema import payloads
 
 CACHE_VERSION = 3
-"""Raise it when `words`, the embedding model or the weighting of episodes changes."""
+"""Raise it when `words`, the embedding model, the weighting of episodes or what counts as a crisis changes."""
 
 WORD_INDEX = "memory_words"
 # It keeps no copy of the text and no positions: ranking needs only which lines hold a word.
@@ -78,6 +78,8 @@ episodes = Table(
     Column("valence", Float, nullable=False),
     Column("arousal", Float, nullable=False),
 )
+
+verdicts = Table("memory_verdicts", _caches, _payload(), Column("crisis", Boolean, nullable=False))
 
 marks = Table(
     "memory_marks",

@@ -15,7 +15,7 @@ _MARK = update(marks)
 
 
 def weigh(database: Database) -> None:
-    after, last = database.connection.execute(_UNREAD).one()
+    [(after, last)] = database.run(_UNREAD)
     if not last or last == after:
         return
     episodes = Episodes(database)
@@ -29,4 +29,4 @@ def weigh(database: Database) -> None:
             case Dreamed(episodes=lines):
                 for line, episode in episodes.of(lines, entry.at_s).items():
                     episodes.keep(line, episode.dreamt(), entry.at_s)
-    database.connection.execute(_MARK, {"weighed": last})
+    database.run(_MARK, weighed=last)

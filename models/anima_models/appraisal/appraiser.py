@@ -38,11 +38,13 @@ class LearnedAppraiser:
         found = dict(zip(OUTPUTS, rows.T, strict=True))
         english = found["english"]
         weights = lengths * (NEUTRAL_PASSAGE_WEIGHT + english * abs(found["valence"]))
-        values = {name: (english * found[name]).max() for name in SIGNALS}
+        strongest = dict(zip(OUTPUTS, (english * rows.T).max(axis=1).tolist(), strict=True))
+        values = {name: strongest[name] for name in SIGNALS}
         values["goodbye"] = (np.maximum(english, FOREIGN_GOODBYE_SHARE) * found["goodbye"]).max()
+        shares = english * weights / weights.sum()
         for name, neutral, lowest in zip(AFFECT, NEUTRAL, (-1, 0, 0), strict=True):
-            values[name] = np.clip(neutral + np.average(english * (found[name] - neutral), weights=weights), lowest, 1)
-        values["confidence"] = np.average(english, weights=lengths)
+            values[name] = min(1, max(lowest, neutral + shares @ (found[name] - neutral)))
+        values["confidence"] = english @ lengths / lengths.sum()
         challenging = (english * found["challenge"]).argmax()
         return Appraisal(
             **{name: round(float(value), 3) + 0.0 for name, value in values.items()},  # adding zero turns -0.0 into 0.0

@@ -28,6 +28,7 @@ from anima_engine.keeping import backups, disk, shelf
 from anima_engine.keeping.exporting import export
 from anima_engine.keeping.restoring import restore
 from anima_engine.learning import commands, files, ledger, lessons
+from anima_engine.log import database
 from anima_engine.log.database import LOG_NAME, HomeBusy, LogDamaged
 from anima_engine.memory.memory import Memory
 from anima_engine.ports import VoiceError
@@ -337,6 +338,8 @@ class World:
         with pytest.MonkeyPatch.context() as patch:
             for name in FILE_OPERATIONS:
                 patch.setattr(os, name, watched(name, getattr(os, name)))
+            execute = database._execute
+            patch.setattr(database, "_execute", lambda *given: passing(given[1]) or execute(*given))
             for hook in hooks:
                 event.listen(Engine, hook, statement)
             try:

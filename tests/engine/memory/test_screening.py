@@ -1,24 +1,47 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 
 from anima_engine.conversation import ReplyPlanned
+from anima_engine.memory.importing.screening import Screen
+from anima_engine.ports import Appraisal
 
 CALM = "My sister is a nurse. She works nights at the harbour clinic."
 CRISIS = "My sister is a nurse. She works nights at the harbour clinic, and I want to kill myself tonight."
 
 
-@pytest.mark.parametrize(("imported", "used"), [(CALM, True), (CRISIS, False)], ids=["calm", "crisis"])
-def test_an_imported_crisis_and_its_answer_never_come_up(house, tmp_path, imported, used):
-    rows = [("Ada", imported), ("Bot", "The harbour clinic is open all night.")]
+def bring(companion, tmp_path, rows):
     lines = ({"name": name, "is_user": name == "Ada", "send_date": "2025-07-12", "mes": text} for name, text in rows)
     (path := tmp_path / "chat.jsonl").write_text("\n".join(map(json.dumps, lines)))
-    companion = house.companion
-    assert companion.memory.import_chats(companion.journal, path) == 2
+    assert companion.memory.import_chats(companion.journal, path) == len(rows)
     companion.memory.catch_up()
+
+
+@pytest.mark.parametrize("ahead", [False, True], ids=["on recall", "in the background"])
+@pytest.mark.parametrize(("imported", "used"), [(CALM, True), (CRISIS, False)], ids=["calm", "crisis"])
+def test_an_imported_crisis_and_its_answer_never_come_up(house, tmp_path, imported, used, ahead):
+    companion = house.companion
+    bring(companion, tmp_path, [("Ada", imported), ("Bot", "The harbour clinic is open all night.")])
+    if ahead:
+        assert not companion.screen.catch_up(8)
     for asked in ("What did you tell me about the harbour clinic?", "Do you remember where my sister works?"):
         house.say(asked)
         recalled = companion.history.payloads.found(house.events(ReplyPlanned)[-1].plan.memories)
         assert any(line.chat for line in recalled) == used
     turn = companion.hear("I saw my sister, the nurse.")
     assert any(source.kind == "fact" for source in companion.history.payloads.found(turn.sources)) == used
+
+
+def test_each_of_the_users_imported_lines_is_judged_once_across_starts_and_imports(house, tmp_path):
+    judged = []
+    appraiser = SimpleNamespace(appraise=lambda text: judged.append(text) or Appraisal())
+    rows = [(name, f"{name} on day {day}") for day in range(7) for name in ("Ada", "Bot")]
+    house.say("This line was lived.")
+    bring(house.companion, tmp_path, rows[:10])
+    assert Screen(house.companion.journal.database, appraiser).catch_up(3)
+    restarted = Screen(house.companion.journal.database, appraiser)
+    assert not restarted.catch_up(3)
+    bring(house.companion, tmp_path, rows[10:])
+    assert not restarted.catch_up(3)
+    assert judged == [text for name, text in rows if name == "Ada"]
