@@ -21,8 +21,8 @@ from msgspec.structs import replace
 from anima_engine.speech.plan import Brief, Intent, Line, Plan
 from anima_engine.speech.speak import speak
 from anima_models import hub
+from anima_models.threads import thread_count
 from anima_models.voice import LocalVoice
-from anima_models.voice.model import thread_count
 from anima_models.voice.prompt import CONTEXT_TOKENS, Prompter
 
 NOW = datetime(2027, 3, 4, 19, 0, tzinfo=UTC)

@@ -5,13 +5,12 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from anima_engine.learning.briefs import LAST_EXCHANGE_LINES
 from anima_engine.speech.plan import Brief
 from anima_models.training.sharing import Tokens
 from anima_models.voice.prompt import Prompter
 
 MOST_TOKENS = 256
-MOST_LINES = 2
-"""The last exchange."""
 
 
 class Example(Struct, frozen=True):
@@ -31,7 +30,7 @@ class Tokeniser:
         self._vocabulary = Vocabulary.of(voice)
         self._template = Template(self._vocabulary, self._vocabulary.chat_template)
 
-    def tokens(self, example: Example, lines: int = MOST_LINES) -> Tokens | None:
+    def tokens(self, example: Example, lines: int = LAST_EXCHANGE_LINES) -> Tokens | None:
         """To fit, a long persona is cut, and then the history. None if it is too long even so."""
         brief = example.brief
         reply = self._vocabulary.whole_reply(example.reply)

@@ -18,18 +18,20 @@ PER_OWN_REPLY = 1.0
 FEWEST, MOST = 8, 60
 FIRM = 12
 """A log seldom holds a disagreement, and a voice that learns from it alone comes to say yes to anything."""
+REMEMBERING = 8
+"""Nor many answers from memory, without which a chatty manner comes to embroider them."""
 
 
 def starter_examples(own: Sequence[Example], corrected_share: float, seed: int) -> list[Example]:
-    """Some that disagree. Then, in turn, one in the mood and one with the intent that is scarcest so far."""
+    """Some that disagree or remember. Then, in turn, one in the mood and one with the intent scarcest so far."""
     shuffled = random.Random(seed).sample(_corpus(), len(_corpus()))
-    firm = [example for example in shuffled if example.firm]
-    chosen = [
-        example
-        for intent in (Intent.COMFORT, Intent.ANSWER)
-        for example in [each for each in firm if each.brief.plan.intent is intent][: FIRM // 2]
-    ]
-    shuffled = [example for example in shuffled if not example.firm]
+
+    def some(intent: Intent, firm: bool, count: int) -> list[Example]:
+        return [each for each in shuffled if each.brief.plan.intent is intent and each.firm == firm][:count]
+
+    chosen = some(Intent.COMFORT, True, FIRM // 2) + some(Intent.ANSWER, True, FIRM // 2)
+    chosen += some(Intent.REMEMBER, False, REMEMBERING)
+    shuffled = [example for example in shuffled if not example.firm and example not in chosen]
     wanted = len(own) * (corrected_share * PER_CORRECTION + (1 - corrected_share) * PER_OWN_REPLY)
     for group_of in islice(cycle((_mood, _intent)), max(FEWEST, min(MOST, round(wanted)))):
         chosen.append(shuffled.pop(_scarcest(shuffled, [*own, *chosen], group_of)))

@@ -13,12 +13,13 @@ from anima_engine.conversation import ReplyEdited, ReplyRated
 from anima_engine.history import History
 from anima_engine.keeping.disk import SPARE_BYTES
 from anima_engine.learning import dividing, files, ledger, lessons
+from anima_engine.learning.briefs import LAST_EXCHANGE_LINES
 from anima_engine.learning.events import ExampleStruck
 from anima_engine.learning.ledger import Run
 from anima_engine.learning.lessons import Lesson, Stock
 from anima_models import hub
 from anima_models.training import job, mixing
-from anima_models.training.examples import MOST_LINES, Example
+from anima_models.training.examples import Example
 from anima_models.training.job import Estimate, Recipe
 from anima_models.training.sharing import Tokens
 from anima_models.voice.prompt import Prompter
@@ -134,7 +135,7 @@ def _left_by(history: History, run: Run, voice: str) -> Course | None:
 
 def _roughly(example: Example) -> Tokens:
     """As many as it has real tokens, about, and with the same shared beginnings."""
-    brief = replace(example.brief, history=example.brief.history[-MOST_LINES:])
+    brief = replace(example.brief, history=example.brief.history[-LAST_EXCHANGE_LINES:])
     messages = Prompter(lambda text: len(text) // BYTES_PER_TOKEN, adapted=True).messages(brief)
     prompt = "".join(f"<start>{message.role:<12}{message.text}<end>" for message in messages)
     return Tokens(list(prompt.encode()[::BYTES_PER_TOKEN]), [*example.reply.encode()[::BYTES_PER_TOKEN], 0, 0])

@@ -6,7 +6,6 @@ any process.
 """
 
 import math
-import os
 import secrets
 import subprocess
 import threading
@@ -30,6 +29,7 @@ from anima_engine.learning.events import TrainingBegun, TrainingStopped
 from anima_engine.learning.ledger import Adapter, Run
 from anima_models import child, hub
 from anima_models.hub.voices import starter_adapter
+from anima_models.threads import thread_count
 from anima_models.training import job, libraries, probes, record
 from anima_models.training.examiner import EXAMINER, Examine, Tokenise
 from anima_models.training.gate import Verdict
@@ -148,7 +148,7 @@ class _Running:
             folder=self._folder,
             output=self._output,
             recipe=self._course.recipe,
-            threads=_threads(),
+            threads=thread_count(),
         )
         with closing(self._ask(libraries.start(job.TRAINER), task)) as told:
             while isinstance(progress := next(told), job.Progress):
@@ -228,8 +228,3 @@ def _continued(points: Points, share: float, loss: float | None) -> Points:
     if loss is None or not math.isfinite(loss):
         return points
     return (*(point for point in points if point[0] < share), (share, round(loss, 4)))
-
-
-def _threads() -> int:
-    chosen = os.environ.get("ANIMA_VOICE_THREADS", "").strip()
-    return int(chosen) if chosen.isdecimal() else 0

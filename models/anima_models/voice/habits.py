@@ -80,6 +80,9 @@ class Habits:
         message, history = brief.message[:READ_CHARACTERS], [line.text[:READ_CHARACTERS] for line in brief.history]
         talk = " ".join([message, brief.topic, quoted, *history]).lower()
         self._message = message.lower()
+        if plan.intent in TONE_ONLY:
+            overstated = [word for word in _lists()["overstated"].split() if word not in self._message]
+            self._word_penalties |= dict.fromkeys(overstated, math.inf)
         self._giveaways = {word for word in ([] if adapted else giveaways()) if not re.search(rf"\b{word}", talk)}
 
         own = [line.text for line in brief.history if line.speaker == "companion"][-OWN_LINES:]

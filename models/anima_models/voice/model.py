@@ -7,28 +7,17 @@ from pathlib import Path
 
 import llama_cpp
 import numpy as np
-import psutil
 from numpy.typing import NDArray
 
 from anima_engine.ports import VoiceError
+from anima_models.threads import thread_count
 from anima_models.voice.vocabulary import Vocabulary, unreadable
 
 CPU_BATCH_TOKENS = 32
 """Reading can be interrupted between batches, and a processor gains little from larger ones."""
 GPU_BATCH_TOKENS = 512
-MOST_THREADS = 8
-"""Writing is bound by memory bandwidth, which this many cores use up."""
 ALL_LAYERS = 999
 RUNTIME = llama_cpp.__version__
-
-
-def thread_count() -> int:
-    if chosen := os.environ.get("ANIMA_VOICE_THREADS", "").strip():
-        if not chosen.isdecimal() or not int(chosen):
-            raise VoiceError(f"ANIMA_VOICE_THREADS must be a positive number, not {chosen!r}")
-        return int(chosen)
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(allowed, max(2, psutil.cpu_count(logical=False) or allowed), MOST_THREADS)
 
 
 class Model(Vocabulary):

@@ -72,7 +72,13 @@ def test_the_valence_vector_moves_words_its_way(writer, brief):
 
 @pytest.mark.parametrize(
     ("begun", "tempting", "may_ask"),
-    [("Well, as an", " AI", True), ("I like it.", " Why", False), ("I like the", " kettle", True), ("So", " *", True)],
+    [
+        ("Well, as an", " AI", True),
+        ("I like it.", " Why", False),
+        ("I like the", " kettle", True),
+        ("So", " *", True),
+        ("Camping is", " miserable", True),
+    ],
 )
 def test_a_habit_is_not_drawn_however_likely(writer, brief, begun, tempting, may_ask):
     (habit,), (other,) = writer.model.tokenise(tempting), writer.model.tokenise(" old")

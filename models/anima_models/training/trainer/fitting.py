@@ -2,15 +2,15 @@
 
 import hashlib
 import math
-import os
 import random
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
 import torch
 
+from anima_engine.keeping import disk
 from anima_models.training.job import Job, Progress, Trained
 from anima_models.training.trainer.lessons import Lessons
 from anima_models.training.trainer.network import Network
@@ -43,7 +43,9 @@ def fit(job: Job) -> Iterator[Progress | Trained]:
     start = hashlib.sha256(job.start.read_bytes()).hexdigest() if job.start else ""
     note = _Note(job.folder / "learnt", reading.key, start, len(job.train), job.recipe, job.seed)
     held_out_losses = yield from _learn(job, network, lessons, note)
-    _publish(job.output, lambda unfinished: write_adapter(network.adapter(), unfinished))
+    unfinished = job.output.with_suffix(".unfinished")
+    write_adapter(network.adapter(), unfinished)
+    disk.move(unfinished, job.output)
     yield Trained(held_out_losses[0], held_out_losses[-1])
 
 
@@ -109,16 +111,5 @@ class _Note:
             return torch.load(file, "cpu").get(self.key)
 
     def save(self, value: object) -> None:
-        def write(unfinished: Path) -> None:
-            with unfinished.open("wb") as file:
-                torch.save({self.key: value}, file)
-
-        _publish(self._path, write)
-
-
-def _publish(path: Path, write: Callable[[Path], None]) -> None:
-    unfinished = path.with_name(f"{path.name}.unfinished")
-    write(unfinished)
-    with unfinished.open("r+b") as file:
-        os.fsync(file.fileno())
-    unfinished.replace(path)
+        with disk.written_whole(self._path) as file:
+            torch.save({self.key: value}, file)
