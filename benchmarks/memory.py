@@ -20,31 +20,20 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
+from parts.lives import RandomVectors
 
 from anima_engine.log.database import Database
 from anima_engine.log.journal import Journal
 from anima_engine.log.payloads import LIVED
 from anima_engine.memory.memory import Memory
 from anima_engine.ports import Appraisal
-from anima_models.embedding import DIMENSIONS, MiniLmEmbedder
+from anima_models.embedding import MiniLmEmbedder
 
 REALLY_EMBEDDED = 2000
 QUERIES = 200
 LINES_A_DAY = 30
 BEGAN = datetime(2016, 1, 1, 19, tzinfo=UTC)
 RECALL_TARGETS_MS = {10_000: "8", 100_000: "50"}
-
-
-class RandomVectors:
-    def __init__(self) -> None:
-        self._chance = np.random.default_rng(0)
-
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        vectors = self._chance.standard_normal((len(texts), DIMENSIONS), np.float32)
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        return vectors
 
 
 def timed(work: Callable[[], object]) -> tuple[float, float]:
