@@ -137,6 +137,9 @@ def writing(home: Path) -> Iterator[Feature]:
     yield Feature("opening after a crash", ("catch-up",), opened(Companion.catch_up))
     yield Feature("opening", ("catch-up",), opened(Companion.catch_up))
     yield Feature("say", ("say", SAID), opened(lambda companion: companion.say(SAID)))
+    with Companion(home, APPRAISER, EMBEDDER) as companion:
+        companion.say("Good morning.")
+        yield Feature("say, 50 more while open", call=lambda: list(map(companion.say, pool("talk")[:50])))
     yield Feature(f"import {IMPORTED_LINES} lines", ("import", chat), opened(bring))
     forgetting_ = ("forget", "--matching", "zorblax", "--yes")
     yield Feature("forget", forgetting_, opened(forget))

@@ -95,7 +95,10 @@ def log(after: int, last: int | None, types: tuple[str, ...]) -> None:
         entries = history.events.read(after, types=kinds, newest_first=last is not None)
         for entry in entries if last is None else reversed(list(islice(entries, last))):
             told = history.tell(entry)
-            terminal.emit(terminal.fields_of(told) | _particulars(history, entry), _row(told))
+            if terminal.wants_json():
+                terminal.emit(terminal.fields_of(told) | _particulars(history, entry), "")
+            else:
+                terminal.show(_row(told))
 
 
 @click.command()

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from datetime import date
+from functools import cache
 from itertools import groupby
 from typing import IO
 
@@ -18,6 +19,7 @@ from anima_engine.memory.memory import Memory
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$]")
 _BLOCK_START = re.compile(r"^(\d*)([-+=.):])")
 _UNSEEN = re.compile(r"^\s|\s$|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_ROW_END = re.compile(r"\r\n?|\n")
 _LINE_ENDS = {ord(end): f"\\u{ord(end):04x}" for end in "\x85\u2028\u2029"}
 """JSON allows these in a string, but some readers end the line there."""
 
@@ -55,14 +57,14 @@ def markdown(history: History, file: IO[str]) -> int:
 
 
 def _tell(file: IO[str], lines: Iterator[Payload], user: str, name: str, speakers: dict[int, str]) -> int:
-    count, day = 0, date.min
+    count, day, inline = 0, date.min, cache(_inline)
     for line in lines:
-        if line.at.date() != day:
-            day = line.at.date()
+        if (at := line.at).date() != day:
+            day = at.date()
             file.write(f"\n### {day}\n")
         speaker = speakers.get(line.id) or (user if line.kind == "user" else name)
-        quoted = "\n".join(f"> {_escaped(row)}  " if row else ">" for row in re.split(r"\r\n?|\n", line.text))
-        file.write(f"\n{line.at:%H:%M} **{_inline(speaker)}**\n\n{quoted.rstrip(' ')}\n")
+        quoted = "\n".join(f"> {_escaped(row)}  " if row else ">" for row in _ROW_END.split(line.text))
+        file.write(f"\n{at.hour:02}:{at.minute:02} **{inline(speaker)}**\n\n{quoted.rstrip(' ')}\n")
         count += 1
     return count
 

@@ -1,6 +1,6 @@
 """Saved states that shorten a replay. They are a cache: without them the state is replayed from the first event."""
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import bindparam, delete, func, insert, select
 
 from anima_engine.log.database import Database, LogDamaged
 from anima_engine.log.schema import checkpoints
@@ -10,6 +10,7 @@ from anima_engine.state import SHAPE, State, dump, evolve, evolve_all, load
 EVERY_EVENTS = 500
 
 _USABLE = checkpoints.c.shape == SHAPE
+_AT = select(checkpoints.c.state).where(checkpoints.c.seq == bindparam("seq"))
 
 
 def save(database: Database, state: State) -> None:
@@ -48,13 +49,11 @@ def are_outdated(database: Database) -> bool:
 
 def verify(database: Database) -> State:
     """Replay from the first event, and raise LogDamaged where a checkpoint disagrees."""
-    marks = set(database.connection.scalars(select(checkpoints.c.seq).where(_USABLE)))
-    state = State()
-    for entry in EventStore(database).read():
-        evolve(state, entry)
-        if entry.seq in marks:
-            saved = database.connection.scalar(select(checkpoints.c.state).where(checkpoints.c.seq == entry.seq))
-            # Read and written again, it has the defaults of fields that a later release added, such as a setting.
-            if (loaded := load(saved or b"")) is None or dump(loaded) != dump(state):
-                raise LogDamaged(f"the checkpoint at event {entry.seq} of {database.path} differs from the replay")
-    return state
+    events, state = EventStore(database), State()
+    marks = select(checkpoints.c.seq).where(_USABLE, checkpoints.c.seq <= events.last_seq()).order_by(checkpoints.c.seq)
+    for seq in database.connection.scalars(marks).all():
+        evolve_all(state, events.read(state.seq, seq))
+        # Read and written again, it has the defaults of fields that a later release added, such as a setting.
+        if (loaded := load(database.value(_AT, seq=seq) or b"")) is None or dump(loaded) != dump(state):
+            raise LogDamaged(f"the checkpoint at event {seq} of {database.path} differs from the replay")
+    return evolve_all(state, events.read(state.seq))

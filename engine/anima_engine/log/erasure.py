@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Select, Table, delete, func, select, true
+from sqlalchemy import ColumnElement, LargeBinary, Select, Table, cast, delete, func, select, true
 
 from anima_engine.errors import AnimaError
 from anima_engine.log.database import Database
@@ -23,10 +23,18 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
 
 
+def may_hold(wanted: str) -> ColumnElement[bool]:
+    """Rules out, in SQL, most texts without all the words of a folded one. SQLite can fold only ASCII."""
+    text = payloads.c.text
+    is_ascii = func.length(text) == func.length(cast(text, LargeBinary))
+    longest = max(wanted.split(), key=len, default="")
+    return ~is_ascii | (func.instr(func.lower(text), longest) > 0) if longest.isascii() else ~is_ascii
+
+
 def holding(database: Database, text: str) -> list[int]:
     if not (wanted := folded(text)):
         raise AnimaError("the text to forget is empty")
-    rows = database.connection.execute(select(payloads.c.id, payloads.c.text))
+    rows = database.connection.execute(select(payloads.c.id, payloads.c.text).where(may_hold(wanted)))
     return [payload for payload, stored in rows if wanted in folded(stored)]
 
 

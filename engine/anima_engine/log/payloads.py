@@ -115,7 +115,9 @@ class Payloads:
         if found is None:
             return FORGOTTEN
         opening = found.text[: 2 * QUOTE_CHARACTERS].removesuffix(".")
-        short = textwrap.shorten(opening, QUOTE_CHARACTERS, placeholder="…")
+        short = " ".join(opening.split())
+        if len(short) > QUOTE_CHARACTERS:
+            short = textwrap.shorten(short, QUOTE_CHARACTERS, placeholder="…")
         return f"“{short if short != '…' else opening[:QUOTE_CHARACTERS] + '…'}”"
 
     def _read(self, query: Select[Any], **values: object) -> list[Payload]:

@@ -1,7 +1,8 @@
 """What forgetting takes with it, and its removal from memory's own tables."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
+from functools import cache
 
 from sqlalchemy import delete, exists, select, update
 
@@ -25,7 +26,7 @@ def doomed(database: Database, ids: Iterable[int]) -> list[Payload]:
     going = {payload.id: payload for payload in chosen}
     # Chosen so that asking again about the whole result adds nothing to it.
     originals = [payload for payload in chosen if payload.kind == "user"] or chosen[:1]
-    words = {word for payload in originals for word in cues(payload.text)}
+    words = cache(lambda: {word for payload in originals for word in cues(payload.text)})  # needless if all go
     fresh = chosen
     while fresh:
         found = [made for source, made in erasure.made_from(database, fresh) if _owes(made, source)]
@@ -69,7 +70,7 @@ def _owes(made: Payload, source: Payload) -> bool:
     return (source.kind, made.kind) != ("fact", "companion") or not cues(source.text).isdisjoint(cues(made.text))
 
 
-def _echoes(stored: Payloads, going: dict[int, Payload], words: set[str]) -> list[Payload]:
+def _echoes(stored: Payloads, going: dict[int, Payload], words: Callable[[], set[str]]) -> list[Payload]:
     """The companion's lines that hold one of `words`, which it can only have had from a line that goes.
 
     The voice reads the latest lines, so a reply can repeat one for which nothing was recalled.
@@ -87,7 +88,7 @@ def _echoes(stored: Payloads, going: dict[int, Payload], words: set[str]) -> lis
                 reached = line.id
                 if line.id in going:
                     exposed = True
-                elif line.kind == "companion" and (cues(line.text) & words) - known:
+                elif line.kind == "companion" and (cues(line.text) & words()) - known:
                     exposed = True
                     echoes.append(line)
                 else:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Table, bindparam, delete, exists, func, insert, literal, select, update
+from sqlalchemy import Table, bindparam, exists, func, insert, literal, select, update
 
 from anima_engine.log import erasure
 from anima_engine.log.database import Database
@@ -154,9 +154,8 @@ class Index:
         """Index the words again from nothing: FTS5 would only mark a deleted line's words, and keep them."""
         self.refresh()
         self._stored_words.clear()
-        self._connection.execute(delete(tables.lines))
-        self.note_erasure()
-        self.refresh()
+        for _, worded in self._measured(0):
+            self._stored_words.add(worded)
 
     def _measured(self, after: int) -> Iterator[tuple[list[tuple[Any, ...]], list[tuple[int, list[str]]]]]:
         query = _AFTER_WITH_SPEAKER if self.annexed else _AFTER_WITHOUT

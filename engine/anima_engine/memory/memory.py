@@ -150,6 +150,7 @@ class Memory:
         """The lines of the companion's own conversation that hold every word of `text`, newest first."""
         wanted, found = erasure.folded(text).split(), list[Payload]()
         lived = select(payloads.c.id, payloads.c.text).where(payloads.c.chat == LIVED).order_by(payloads.c.id.desc())
+        lived = lived.where(erasure.may_hold(erasure.folded(text)))
         with self._database.transaction(), self._database.connection.execute(lived) as rows:
             for line, said in rows if wanted else ():
                 folded = erasure.folded(said)

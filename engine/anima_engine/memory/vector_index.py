@@ -44,7 +44,7 @@ class VectorIndex:
             kind = faiss.ScalarQuantizer.QT_8bit_direct_signed
             self._index = faiss.IndexScalarQuantizer(packed.shape[1], kind, faiss.METRIC_INNER_PRODUCT)
         self._index.add_sa_codes(packed)
-        self._sum += packed.sum(axis=0, dtype=np.int64) - _ZERO * len(packed)
+        self._sum += packed.sum(axis=0, dtype=np.uint32).astype(np.int64) - _ZERO * len(packed)
         self.ids = np.concatenate([self.ids, ids])
 
     def nearest(self, vector: Vector, count: int) -> Nearest:
