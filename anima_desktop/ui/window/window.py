@@ -153,10 +153,11 @@ class Window(QWidget):
                 from anima_desktop.ui.settings.page import SettingsPage
 
                 return SettingsPage(self._link, self._menu, self._announcer, demo=self._demo)
-            case _:
+            case _ if name == FIRST_RUN:
                 from anima_desktop.ui.settings.first_run import FirstRun
 
                 return FirstRun(self._link, self._finish_first_run, self._menu.import_.trigger)
+        raise LookupError(f"there is no page called {name}")
 
     def _finish_first_run(self) -> None:
         self._welcomed = True

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta, timezone
 from functools import cache
 from typing import TYPE_CHECKING, ClassVar, Protocol
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, ValidationError, msgpack
 
 from anima_engine.errors import AnimaError
 from anima_engine.log import upcasting
@@ -82,6 +82,14 @@ _pack = msgpack.Encoder().encode
 
 def encode(event: Event) -> bytes:
     return upcasting.marked(_pack(event), event.upcasters) if event.upcasters else _pack(event)
+
+
+def read_back(event: Event) -> Event:
+    """The event as replay will see it. A Struct takes any value, and one of the wrong type would spoil the log."""
+    try:
+        return decoder(type(event).__name__)(encode(event))
+    except (ValidationError, TypeError, OverflowError, UnicodeError) as error:
+        raise AnimaError(f"that value is not allowed: {error}") from None
 
 
 @cache

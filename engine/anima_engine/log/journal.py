@@ -6,7 +6,7 @@ from datetime import datetime
 
 from anima_engine.log import checkpoints
 from anima_engine.log.database import Database
-from anima_engine.log.event import Entry, Event, local_time
+from anima_engine.log.event import Entry, Event, local_time, read_back
 from anima_engine.log.payloads import Payloads
 from anima_engine.log.store import EventStore
 from anima_engine.state import evolve
@@ -59,7 +59,7 @@ class Journal:
             self._pending.extend(entries)
 
     def append(self, event: Event, cause: int | None = None) -> int:
-        """Add an event that changes no numbers, and return its sequence number."""
-        entry = Entry(self.next_seq, self.state.at_s, self.state.offset_s, cause, event)
+        """Add an event that changes no numbers, and return its sequence number. AnimaError if it is malformed."""
+        entry = Entry(self.next_seq, self.state.at_s, self.state.offset_s, cause, read_back(event))
         self.extend([entry])
         return entry.seq

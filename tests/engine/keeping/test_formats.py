@@ -52,8 +52,12 @@ def assert_whole(home, version=LATEST):
     wanted = recorded(version)
     del wanted["specimens"]
     with History.open(home) as history:
+        found = json.loads(json.dumps(seen(history)))
+        if found["types"][len(wanted["types"]) :] == ["LayoutDeclared"]:  # opened by a release with other fields
+            wanted["types"].append("LayoutDeclared")
+            wanted["status"]["seq"] += 1
         assert history.verify() == len(wanted["types"])
-        assert within(wanted, json.loads(json.dumps(seen(history)))) == wanted
+        assert within(wanted, found) == wanted
         assert all(history.tell(entry).text for entry in history.events.read())
 
 
@@ -137,7 +141,8 @@ def home(tmp_path):
 
 @pytest.fixture
 def next_release(monkeypatch):
-    """It has one more column, and gives ratings the opposite sign."""
+    """It has one more column, gives ratings the opposite sign, and finds the mind's layout out of date."""
+    monkeypatch.setattr("anima_engine.companion.NAMES", ())
     monkeypatch.setattr(schema, "FORMAT_VERSION", LATEST + 1)
     monkeypatch.setitem(REVISIONS, LATEST + 1, add_a_column)
     monkeypatch.setattr(ReplyRated, "upcasters", (*ReplyRated.upcasters, lambda old: {"rating": -old["rating"]}))

@@ -1,10 +1,13 @@
 from itertools import pairwise
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlalchemy import delete, select, update
 
+from anima_engine.conversation import MessageHeard, ReplyRated
+from anima_engine.errors import AnimaError
 from anima_engine.lab.scenarios import pool
 from anima_engine.log import checkpoints
 from anima_engine.log.layout import Layout
@@ -74,6 +77,14 @@ def test_any_way_of_cutting_up_time_gives_the_same_state(household):
         assert lived(sorted(cut for cut, _ in cuts), [restart for _, restart in cuts]) == whole
 
     check()
+
+
+@pytest.mark.parametrize("event", [ReplyRated(7), MessageHeard("hi"), MessageHeard(object()), MessageHeard(2**70)])
+def test_an_event_that_could_not_be_read_back_is_refused(house, event):
+    before = house.companion.state.seq
+    with pytest.raises(AnimaError, match="not allowed"):
+        house.companion.journal.append(event)
+    assert house.companion.history.verify() == house.companion.state.seq == before
 
 
 def test_checkpoints_are_only_a_cache(house):
