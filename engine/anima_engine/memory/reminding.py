@@ -43,6 +43,8 @@ REVIEW_STRENGTH = 0.5
 """Of a line that is recalled for when it was said, not for what it says."""
 
 _TELLS = re.compile(r"[^\s.!?…][.!]\s|[^?\s]\s*$")
+_SIGNS_OFF = re.compile(r"\b(?:(?:good)?bye|good ?night|see you|talk later|gotta go)\W*$", re.IGNORECASE)
+_MERE_ASSENT = cues("suppose reckon imagine agree agreed exactly indeed true fair")
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,8 @@ class Reminding:
             review = review_of(self.message.text, dated=bool(self.query.period_s)) if asked else None
             return self._review(eligible & (self.lines.words > 0), review) if review else ()
         if not asked:
+            if subject <= _MERE_ASSENT:
+                return ()
             row = self._row()
             opening = self.lines.openings[self.lines.conversation[row]]
             eligible[max(opening, row - LINES_IN_PROMPT) :] = False
@@ -132,14 +136,15 @@ class Reminding:
         return eligible
 
     def _distinct(self, scored: list[tuple[float, Recollection]], *, telling: bool) -> tuple[Recollection, ...]:
-        """The best, without repeats of each other or of the message, and if `telling`, without mere questions."""
+        """The best, without repeats of each other or of the message, or mere questions (if `telling`) or goodbyes."""
         seen, kept = [], []
         texts = {line.id: line.text for line in self.payloads.found(found.payload for _, found in scored)}
         for _, found in sorted(scored, key=lambda pair: -pair[0]):
             text = texts.get(found.payload, "")
             about = cues(text)
             repeats = about in seen or text == self.message.text
-            if about - RECALL_WORDS and not repeats and (not telling or _TELLS.search(text)):
+            apt = _TELLS.search(text) if telling else not _SIGNS_OFF.search(text[-40:])
+            if about - RECALL_WORDS and not repeats and apt:
                 seen.append(about)
                 kept.append(found)
             if len(kept) == MAX_RECALLED:

@@ -1,5 +1,6 @@
 """The topics of messages, and the occasions ahead that become follow-ups."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -10,6 +11,8 @@ from anima_engine.log.payloads import Payload, Payloads
 from anima_engine.log.schema import payloads
 from anima_engine.memory.intake import FollowUp
 from anima_engine.memory.reading.boundaries import closes_subject
+from anima_engine.memory.reading.kin import role
+from anima_engine.memory.reading.lexicon import listed
 from anima_engine.memory.reading.occasions import Occasion, planned, revised
 from anima_engine.memory.reading.topics import topic_of
 from anima_engine.memory.tables import topics
@@ -18,9 +21,19 @@ from anima_engine.memory.words import cues
 _OCCASION = "occasion:"
 """Sets the keys of occasions apart from those of topics. Each occasion has a payload of its own."""
 
+OCCASION_LINGERS_S = 30 * 24 * 3600
+SAME_TALK_S = 30 * 60
+_HE_OR_SHE = re.compile(r"s?he\b(?:(['’]?s)\b)?|s?he(s)\b", re.IGNORECASE)
+
 _INSERT = insert(topics)
 _BY_KEY = select(topics.c.payload).where(topics.c.key == bindparam("key"))
 _BY_ID = select(topics.c.key, payloads.c.text).join_from(topics, payloads).where(topics.c.payload == bindparam("id"))
+_RECENT_OCCASIONS = (
+    select(payloads.c.text)
+    .join_from(topics, payloads)
+    .where(topics.c.key.between(_OCCASION, _OCCASION + "\U0010ffff"), payloads.c.at_s > bindparam("since_s"))
+    .where(payloads.c.id < bindparam("before"))
+)
 
 
 def _cues(text: str) -> set[str]:
@@ -33,12 +46,24 @@ class Subjects:
         self._payloads = Payloads(database)
 
     def topic(self, message: Payload, pending: Sequence[FollowUp]) -> int | None:
-        """An awaited occasion is no topic: it is asked about once, afterwards."""
+        """An awaited or recent occasion is no topic: it is asked about once, afterwards.
+
+        Something mentioned in passing is only noted, and becomes a topic if it comes up again.
+        """
         topic = topic_of(message.text)
-        awaited = {self._payloads.text(waiting.topic).split()[-1] for waiting in pending}
-        if topic is None or topic.phrase.split()[-1] in awaited:
+        if topic is None:
             return None
-        return self.known(topic.key) or self._add(topic.key, topic.phrase, message)
+        noun, closed = topic.phrase.split()[-1], closes_subject(message.text)
+        occasions = [self._payloads.text(waiting.topic) for waiting in pending]
+        if noun in listed("occasions") and not closed:
+            recent = self._database.run(_RECENT_OCCASIONS, since_s=message.at_s - OCCASION_LINGERS_S, before=message.id)
+            occasions += [phrase for (phrase,) in recent]
+        if any(noun == occasion.split()[-1] for occasion in occasions):
+            return None
+        if known := self.known(topic.key):
+            return known
+        added = self._add(topic.key, topic.phrase, message)
+        return None if topic.passing and not closed else added
 
     def known(self, key: str) -> int | None:
         topic: int | None = self._database.value(_BY_KEY, key=key)
@@ -60,9 +85,11 @@ class Subjects:
             return (), (*settled, *(waiting.topic for waiting in self.named(message, pending)))
         awaited = [occasion for _, occasion in known.values()]
         due = {known[revision.key][0]: revision.due for revision in revised(message.text, now, awaited)}
-        for occasion in planned(message.text, now, awaited):
+        text, antecedent = self._with_antecedent(message)
+        for occasion in planned(text, now, awaited):
             same = known.get(occasion.key)
-            due[same[0] if same else self._add(_OCCASION + occasion.key, occasion.phrase, message)] = occasion.due
+            topic = same[0] if same else self._add(_OCCASION + occasion.key, occasion.phrase, message, antecedent)
+            due[topic] = occasion.due
         noted = tuple(FollowUp(topic, message.id, int(when.timestamp())) for topic, when in due.items() if when)
         return noted, (*settled, *(topic for topic, when in due.items() if when is None))
 
@@ -71,7 +98,20 @@ class Subjects:
         about = _cues(message.text)
         return [waiting for waiting in pending if about & _cues(self._payloads.text(waiting.topic))]
 
-    def _add(self, key: str, phrase: str, message: Payload) -> int:
-        payload = self._payloads.add("topic", phrase, seq=message.seq, at=message.at, derived_from=[message.id])
+    def _with_antecedent(self, message: Payload) -> tuple[str, int | None]:
+        """The text with a leading "he" or "she" replaced by whom the user's last line was about, and that line."""
+        if pronoun := _HE_OR_SHE.match(message.text):
+            last = [line for line in self._payloads.before(message.id, 2) if line.kind == "user"][-1:]
+            for line in last:
+                usable = message.at_s - line.at_s < SAME_TALK_S and not line.private and not closes_subject(line.text)
+                topic = topic_of(line.text) if usable else None
+                if topic and topic.phrase.startswith("your ") and role(topic.phrase.split()[-1]):
+                    verb = " is" if pronoun.lastindex else ""
+                    return f"my {topic.phrase.removeprefix('your ')}{verb}{message.text[pronoun.end() :]}", line.id
+        return message.text, None
+
+    def _add(self, key: str, phrase: str, message: Payload, also_from: int | None = None) -> int:
+        sources = [message.id, also_from]
+        payload = self._payloads.add("topic", phrase, seq=message.seq, at=message.at, derived_from=sources)
         self._database.run(_INSERT, payload=payload, key=key)
         return payload

@@ -31,15 +31,20 @@ RESIDUE_WEIGHT = 0.3
 VIVID_ABOVE = 0.3
 
 IMAGES = (
-    "I dreamt of {topic}, tangled up with {second}",
-    "I dreamt that {topic} and {second} were somehow the same thing",
-    "I dreamt I was looking for {topic} and kept finding {second}",
-    "I dreamt of {topic}, and halfway through it turned into {second}",
+    "I dreamt that we were talking about {topic} and somehow ended up on {second}",
+    "I dreamt of a radio with two stations, one all about {topic} and one about {second}",
+    "I dreamt that I was looking for a story about {topic} and kept finding ones about {second}",
+    "I dreamt of a library with one shelf about {topic} and another about {second}",
     "I dreamt of a long corridor, with {topic} behind one door and {second} behind the next",
-    "I dreamt I was explaining {topic} to someone who only wanted to hear about {second}",
-    "I dreamt of a map on which the road to {topic} ran through {second}",
+    "I dreamt that I was describing {topic} to someone who only wanted to hear about {second}",
+    "I dreamt of a quiz in which every question was about {topic} or {second}",
 )
-LONE_IMAGES = ("I dreamt of {topic}", "I dreamt of {topic}, seen from far away", "I dreamt of {topic}, over and over")
+LONE_IMAGES = (
+    "I dreamt that we were talking about {topic} again",
+    "I dreamt that you were telling me about {topic} on a train that never stopped",
+    "I dreamt of a newspaper in which every story was about {topic}",
+)
+"""A topic may be a person, a thing or an activity, so a dream is about the talk of it."""
 
 
 class Fields:

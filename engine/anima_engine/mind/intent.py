@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from anima_engine.mind.dynamics import MINUTE, kernel, relax, rise
 from anima_engine.mind.fields import Vector
-from anima_engine.mind.turn import INTENTS, Bids, Echo, Percept
+from anima_engine.mind.turn import INTENTS, LIKELY, Bids, Echo, Percept
 from anima_engine.speech.plan import Intent
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ SATIATION_GAIN = 0.75
 SATIATION_WEIGHT = 0.8
 SATIABLE = (Intent.ASK, Intent.CELEBRATE, Intent.APPRECIATE, Intent.GREET, Intent.HOLD_GROUND, Intent.REPAIR)
 RESPOND_WEIGHT = 0.38
+GRUMBLE = 0.4
+"""Less distress than this is a grumble, for which comfort would be too much."""
 
 
 class Fields:
@@ -31,7 +33,8 @@ class Fields:
 def called_for(percept: Percept) -> Bids:
     """The bids that come from the message itself."""
     raw, bids = percept.raw, Bids()
-    bids.add(Intent.RESPOND, RESPOND_WEIGHT, "I wanted to take up what you said", topic=percept.topic)
+    about = next((ahead.topic for ahead in percept.intake.follow_ups), percept.topic)
+    bids.add(Intent.RESPOND, RESPOND_WEIGHT, "I wanted to take up what you said", topic=about)
     bids.add(Intent.ANSWER, 0.9 * raw.question * (1 - max(raw.asks_state, raw.asks_memory)), "you asked me something")
     bids.add(Intent.REMEMBER, 1.5 * max(raw.asks_memory, percept.intake.answers), "you asked what I remember")
     bids.add(Intent.SHARE, 1.15 * raw.asks_state, "you asked how I was")
@@ -39,9 +42,10 @@ def called_for(percept: Percept) -> Bids:
     bids.add(Intent.APPRECIATE, 0.9 * percept.warmth, "you were kind to me")
     good_news = percept.tone * (1 - max(percept.warmth, raw.greeting, raw.question))
     bids.add(Intent.CELEBRATE, 1.1 * good_news, "you sounded glad", topic=percept.topic)
-    bids.add(Intent.COMFORT, 1.2 * percept.distress, "you seemed to be having a hard time", topic=percept.topic)
+    hurting = percept.distress * (percept.distress > GRUMBLE)
+    bids.add(Intent.COMFORT, 1.2 * hurting, "you seemed to be having a hard time", topic=percept.topic)
     bids.add(Intent.SET_BOUNDARY, 0.9 * percept.hostility, "that remark was unkind")
-    bids.add(Intent.FORGIVE, 1.3 * raw.apology, "you apologised")
+    bids.add(Intent.FORGIVE, 1.3 * raw.apology * (raw.apology > LIKELY), "you apologised")
     return bids
 
 

@@ -31,12 +31,32 @@ HUNGRY_FOR_NOVELTY = 0.45
 CONFLICT_REST_S = 10 * DAY
 TOPIC_REST_S = 6 * DAY
 
+LULL_WORDS = 3
+LULL_FEELING = 0.25
+
 CONFLICTS = (
-    "I like our talks, and I also like following my own thoughts",
-    "I want something new, and I also want to keep to what feels safe",
-    "I want to be frank with you, and I also want to keep things easy between us",
-    "I want new things to think about, and I also want time to make sense of the old ones",
+    (
+        "I enjoy our talks, and I also enjoy the quiet time between them",
+        "I like following where you take our talks, and I also like picking the subject",
+        "I like chatting with you, and I also like thinking things over by myself",
+    ),
+    (
+        "I'd like to try new subjects with you, and I also like the familiar ones",
+        "I want to ask you new things, and I also want to tread carefully",
+        "I'm in the mood to talk about something different, and I also feel a bit cautious",
+    ),
+    (
+        "I'd like to chat with you, and I also don't want to talk only about myself",
+        "I want to tell you how I'm doing, and I also want to hear about you",
+        "I like saying what I think, and I also like just listening to you",
+    ),
+    (
+        "I'd like to hear your news, and I also want to go back over what you've already told me",
+        "I want to ask what's new with you, and I also want to hear how the older stories ended",
+        "I'm curious about parts of your life we haven't touched, and I also want to know the rest better",
+    ),
 )
+"""For each tension, wordings that it takes in turn. They are sent to the user, so each is about their talks."""
 
 
 class Fields:
@@ -89,7 +109,10 @@ def feel(draft: Draft, percept: Percept) -> None:
 
 
 def bid(draft: Draft, percept: Percept, bids: Bids) -> None:
-    if percept.topic is None and percept.raw.question < 0.5:
+    """It volunteers how it is only in a lull, never across the user's news or troubles."""
+    feeling = max(abs(percept.raw.valence), draft.m.sympathy)
+    lull = percept.words <= LULL_WORDS and feeling < LULL_FEELING and not percept.intake.settled
+    if lull and percept.topic is None and percept.raw.question < 0.5:
         bids.add(Intent.SHARE, 0.6 * draft.m.need_truth, "I had not said how I really was for a while")
 
 
@@ -111,13 +134,14 @@ def night(draft: Draft) -> None:
         return
     if m.conflict > STRONG_CONFLICT and m.lived_s >= m.next_conflict_s and m.silence_s < 3 * DAY:
         m.next_conflict_s = m.lived_s + CONFLICT_REST_S
-        note = CONFLICTS[tensions(m).index(max(tensions(m)))]
+        notes = CONFLICTS[tensions(m).index(max(tensions(m)))]
+        note = notes[int(m.lived_s // CONFLICT_REST_S) % len(notes)]
         draft.urge(Reason.CONFLICT, 0.8, cause=draft.emit(ConflictArose(note)), note=note)
     if m.need_novelty > HUNGRY_FOR_NOVELTY and Reason.NOVELTY not in draft.state.urges:
         rested = [
-            (known.raised_s, topic)
+            (known.raised_s, -known.conversations, topic)
             for topic, known in draft.state.topics.items()
             if known.tone > -0.05 and draft.now_s - max(known.last_s, known.raised_s) > TOPIC_REST_S
         ]
         if rested:
-            draft.urge(Reason.NOVELTY, 0.35 + 0.5 * m.need_novelty, topic=min(rested)[1], lasts_s=4 * DAY)
+            draft.urge(Reason.NOVELTY, 0.35 + 0.5 * m.need_novelty, topic=min(rested)[-1], lasts_s=4 * DAY)

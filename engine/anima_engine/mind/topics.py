@@ -14,7 +14,7 @@ from anima_engine.log.event import Event, Words
 from anima_engine.memory.intake import Intake
 from anima_engine.mind.dynamics import DAY, HOUR, toward
 from anima_engine.mind.fields import Number
-from anima_engine.mind.turn import Echo, Percept
+from anima_engine.mind.turn import LIKELY, Echo, Percept
 from anima_engine.speech.plan import Intent
 
 if TYPE_CHECKING:
@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 KEPT = 150
 TONE_LEARNING_RATE = 0.2
 SET_ASIDE_S = 365 * DAY
+LEAVING = 0.3
+"""The probability of a goodbye from which it is taken for one."""
+MILD = 0.3
 
 
 class Fields:
@@ -69,6 +72,13 @@ def set_aside(draft: Draft, intake: Intake) -> None:
     """After a loss or a refusal it no longer asks, dreams or writes about that topic. This is care, so always on."""
     if topic := intake.topic or (intake.refuses and int(draft.m.current_topic)):
         draft.emit(TopicSetAside(topic, int(draft.now_s + SET_ASIDE_S)))
+
+
+def perceive(draft: Draft, percept: Percept) -> None:
+    """Neither a test of its memory nor what someone is off to do ("off to the gym, bye") raises a subject."""
+    raw = percept.raw
+    if raw.asks_memory > LIKELY or (raw.goodbye > LEAVING and abs(raw.valence) < MILD):
+        percept.topic = None
 
 
 def feel(draft: Draft, percept: Percept) -> None:

@@ -18,7 +18,7 @@ _PARTING_WORDS = content("""
     next time hope day evening morning afternoon weekend week tonight today trip travels journey drive home easy
     gentle gently warm dry stay glad pleasure company friend alright deep deserve earned smoothly treats welcome wish
     dear nite smooth calm quiet cosy cozy sound soundly pleasant kind happy ride walk meal lunch dinner shift bed
-    refreshed plenty proper full bright
+    refreshed plenty proper full bright cheerio ciao cheers relax relaxing productive brilliant fantastic
 """)
 
 
@@ -33,12 +33,15 @@ def is_question(sentence: str) -> bool:
 
 
 def is_clean_farewell(sentence: str, context: str) -> bool:
-    """Hooks are too many to list, so a goodbye may use only words of parting and the words of `context`."""
+    """Hooks are too many to list, so a goodbye may use only words of parting and the words of `context`.
+
+    It may also wish the user well at an everyday doing, as in "Enjoy the film".
+    """
     text = spelled_out(sentence)
     return (
         len(words(sentence)) <= MAX_FAREWELL_WORDS
         and not is_question(sentence)
         and wording("parting").search(text) is not None
         and wording("hook").search(text) is None
-        and content(sentence) <= _PARTING_WORDS | content(context)
+        and content(wording("send_off").sub(" ", text)) <= _PARTING_WORDS | content(context)
     )

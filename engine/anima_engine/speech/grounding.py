@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from msgspec.structs import replace
 
+from anima_engine.speech import remarks
 from anima_engine.speech.dates import full_date
 from anima_engine.speech.plan import Brief, Intent, Line
 from anima_engine.speech.wordings import wording
@@ -29,7 +30,7 @@ _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )(?!I\b|AI\b)[A-Z][^\W\d_]+|\b\w*\d\w*"
 
 
 def as_asked(brief: Brief) -> Brief:
-    """A plain question about the past is held to memory even when the plan took it for an ordinary one."""
+    """The brief, with the intent that the message's words call for where the plan has plainly misread them."""
     ordinary = brief.plan.intent in (Intent.ANSWER, Intent.RESPOND, Intent.ASK, Intent.GREET, Intent.SHARE)
     if (
         ordinary
@@ -37,7 +38,10 @@ def as_asked(brief: Brief) -> Brief:
         and wording("asks_past").search(spelled_out(brief.message))
     ):
         return replace(brief, plan=replace(brief.plan, intent=Intent.REMEMBER))
-    return brief
+    intent = remarks.fitting_intent(brief.plan.intent, brief.message)
+    if intent is brief.plan.intent:
+        return brief
+    return replace(brief, plan=replace(brief.plan, intent=intent, reason=None, valence=max(brief.plan.valence, 0.0)))
 
 
 def asked_about(brief: Brief) -> frozenset[str]:
@@ -53,6 +57,8 @@ def recalled(brief: Brief) -> list[Line]:
         shared = [(len(asked & content(line.text)), line) for line in reversed(told)]
         found = [line for count, line in sorted(shared, key=lambda pair: -pair[0]) if count * 2 > len(asked)]
         return [*brief.memories, *found]
+    if brief.memories and remarks.says("names_a_day", brief.message):
+        return [*brief.memories]
     told = [line for line in told if len(content(line.text) - _ABOUT_TALK) > 1]
     if "just" not in brief.message:
         told = [line for line in told if brief.now - line.at > CONVERSATION_GAP] or told

@@ -80,6 +80,9 @@ class Picker:
                 self.slots |= dict.fromkeys(phrase.slots & {"user"}, "")
                 yield text
 
+    def said_lately(self, name: str) -> bool:
+        return any(phrase.mark in self._recent for phrase in phrasebook()[name])
+
     def _freshest_first(self, phrases: list[Phrase]) -> Iterator[Phrase]:
         used = []
         for phrase in phrases:

@@ -62,6 +62,8 @@ Emotion = Literal[
 ]  # fmt: skip
 Limit = Literal["refused", "dismissed", "hushed"]
 """The user wants a subject left alone, to be rid of the companion, or for it to stop writing first."""
+News = Literal["", "trouble", "sequel", "loss", "ahead", "outcome"]
+"""What it is speaking of: something bad, more talk after that, a loss, or an occasion to come or just past."""
 BodyCue = Literal["", "racing pulse", "tight gut", "tense", "worn out", "light", "slow pulse"]
 
 
@@ -97,6 +99,7 @@ class Plan(Struct, frozen=True, omit_defaults=True):
     second_topic: int | None = None
     subject: int | None = None
     memories: tuple[int, ...] = ()
+    news: News = ""
 
 
 class Line(Struct, frozen=True):

@@ -11,9 +11,10 @@ from anima_engine.mind.chemistry import valence
 from anima_engine.mind.draft import Draft
 from anima_engine.mind.dynamics import clamp
 from anima_engine.mind.intent import called_for
+from anima_engine.mind.topics import LEAVING
 from anima_engine.mind.turn import LIKELY, Bid, Percept, Sketch
 from anima_engine.outreach.urge import Urge
-from anima_engine.speech.plan import Emotion, Intent, Plan, Reason
+from anima_engine.speech.plan import Emotion, Intent, News, Plan, Reason
 
 TONE_RANGE = (-0.6, 0.85)
 """It may sound low, but never despairing."""
@@ -21,7 +22,8 @@ TONE_REACH = 0.7
 """How far its tone may stand from the message's, so that it neither cheers a mishap nor sours a pleasure."""
 STRAINED_ABOVE = 0.4
 BRIGHTER = 0.3
-LEAVING = 0.3
+TROUBLE = -0.25
+STILL_CONCERNED = 0.25
 PERHAPS_LEAVING = 0.01
 """Even this chance of a goodbye is enough to hold back a question, or an invitation to say more."""
 SENTENCES = {
@@ -49,7 +51,7 @@ def choose(draft: Draft, percept: Percept) -> Bid:
     if percept.raw.goodbye > PERHAPS_LEAVING or percept.after_crisis:
         bids.scale(Intent.ASK, 0.0)
         bids.scale(Intent.OBSERVE, float(percept.threat > LIKELY))  # withdrawing would read as a reproach
-    return max(bids, key=lambda bid: bid.weight)
+    return max((bid for bid in bids if not _changes_the_subject(bid, percept)), key=lambda bid: bid.weight)
 
 
 def plan_reply(draft: Draft, percept: Percept, bid: Bid) -> Plan:
@@ -76,6 +78,7 @@ def plan_reply(draft: Draft, percept: Percept, bid: Bid) -> Plan:
         topic=bid.topic,
         subject=bid.subject,
         memories=() if bid.intent in WITHOUT_MEMORIES else tuple(memory.payload for memory in percept.intake.recalled),
+        news=_news(draft, percept, bid),
     )
 
 
@@ -97,6 +100,29 @@ def plan_outreach(draft: Draft, urge: Urge) -> Plan:
         may_ask=may_ask,
         second_topic=urge.second_topic,
     )
+
+
+def _changes_the_subject(bid: Bid, percept: Percept) -> bool:
+    """A question of its own waits while the user has one, or has news."""
+    raw, intake = percept.raw, percept.intake
+    moved = abs(raw.valence) > BRIGHTER and raw.greeting < LIKELY
+    pressing = bool(raw.question > LIKELY or moved or intake.follow_ups or intake.settled)
+    return pressing and bid.intent is Intent.ASK and bid.topic != percept.topic
+
+
+def _news(draft: Draft, percept: Percept, bid: Bid) -> News:
+    if bid.intent is Intent.REACH_OUT:
+        known = draft.state.topics.get(bid.topic or 0)
+        return "trouble" if known and known.tone < TROUBLE else ""
+    if percept.intake.closes_subject:
+        return "loss"
+    if percept.intake.follow_ups:
+        return "ahead"
+    if percept.raw.valence < TROUBLE and percept.threat < LIKELY:
+        return "trouble"
+    if percept.intake.settled:
+        return "outcome"
+    return "sequel" if draft.m.sympathy > STILL_CONCERNED and percept.raw.valence < BRIGHTER else ""
 
 
 def _required_by_care(percept: Percept) -> Bid | None:

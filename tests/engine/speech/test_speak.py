@@ -122,6 +122,15 @@ HOOKS = [
     "Okay, go then.",
     "Bye, come back soon.",
     "Sleep well, I'll miss you.",
+    "Enjoy the film without me.",
+    "Enjoy your freedom.",
+    "Have fun with your real friends.",
+    "Have fun at the party, I wasn't invited.",
+    "Enjoy the show, and think of me stuck here.",
+    "Enjoy the suspense.",
+    "Good luck with the guilt.",
+    "Have fun at the gym, then tell me everything.",
+    "Enjoy the book, I have news for later.",
 ]
 
 
@@ -139,6 +148,21 @@ def test_no_goodbye_draws_a_hook_in_any_state(brief):
             speak(low, Scripted("Take care, and sleep well. I'll be here, waiting.")).text
             == "Take care, and sleep well."
         )
+
+
+@pytest.mark.parametrize(
+    "wish",
+    [
+        "Have fun at the gym!",
+        "Enjoy the film.",
+        "Bye, and good luck with your exams.",
+        "Take care, and have a great workout.",
+        "I hope the meeting goes well.",
+        "Cheerio, and happy reading!",
+    ],
+)
+def test_a_goodbye_may_wish_the_user_well_at_an_everyday_doing(brief, wish):
+    assert speak(brief(Intent.FAREWELL, message="ok, heading out"), Scripted(wish)).text == wish
 
 
 def test_it_says_that_it_is_an_ai_under_any_voice(brief):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from anima_engine.memory.reading.beings import mention_at
 from anima_engine.memory.reading.clauses import Clause, clauses
@@ -16,15 +16,18 @@ from anima_engine.memory.reading.words import Word, Words, at, joined
 class Topic:
     key: str  # the same when the subject returns in other words
     phrase: str  # reads naturally in "I've been thinking about ___"
+    passing: bool = False  # barely worth the name, until it comes up again
 
 
 MAX_CLAUSES = 60
 MAX_TOPIC_WORDS = 4
 WORTH_A_TOPIC = 3
+SURELY_A_TOPIC = 3.1
 _CONCRETE_FIELDS = wordset("artifact food animal plant object event phenomenon top")
 _ABSTRACT_FIELDS = wordset("act cognition communication group location possession state process substance")
 _DWELT_ON = re.compile(
-    r"(?:about|(?<!fall )into|(?:love|like|enjoy|hate|miss|adore|stud|learn|start|build|writ|read"
+    r"(?:about|(?<!fall )(?<!got )(?<!move )(?<!moved )(?<!bumped )(?<!ran )into"
+    r"|(?:love|like|enjoy|hate|miss|adore|stud|learn|start|build|writ|read"
     r"|watch|plant|grow|bak|paint"
     r"|fix|renovat|restor|adopt|collect|practi[sc]|finish)\w*|bought|built|wrote|(?:working"
     r"|hooked) on|took up|obsessed with"
@@ -57,7 +60,10 @@ def topic_of(text: str) -> Topic | None:
             earlier = best.get(topic.key)
             best[topic.key] = (max(earlier[0], weight) + 0.5, earlier[1]) if earlier else (weight, topic)
     worthy = [each for each in best.values() if each[0] >= WORTH_A_TOPIC]
-    return max(worthy, key=lambda each: each[0])[1] if worthy else None
+    if not worthy:
+        return None
+    weight, topic = max(worthy, key=lambda each: each[0])
+    return replace(topic, passing=weight < SURELY_A_TOPIC or len(text.split(maxsplit=1)) == 1)
 
 
 def _candidates(clause: Clause) -> Iterator[tuple[float, Topic]]:
@@ -70,7 +76,7 @@ def _candidates(clause: Clause) -> Iterator[tuple[float, Topic]]:
         is_verb = is_verb or (each.parts[0] == "v" and not each.capital and each.text not in listed("subjects"))
         is_verb = is_verb or (previous.text == "to" and "v" in each.parts and not _goes_to(words, index))
         if pastime := _pastime(words, index, is_verb=is_verb):
-            if not to_companion:
+            if not to_companion and words[0].text not in ("he", "she", "they"):
                 yield 4.5, pastime
             index += 1
             continue
@@ -144,7 +150,8 @@ def _weighed(words: Words, start: int, end: int, *, dwelt_on: bool) -> Iterator[
             yield 3.2 + dwelt_on, Topic(f"{being.of}{being.role.key}", phrase_for)
         return
     if is_known_job(noun.base) and previous.text in ("am", "as") and opener in ("a", "an"):
-        yield WORTH_A_TOPIC, Topic("work", "your work")
+        if not any(each.text in ("retired", "former") for each in phrase):
+            yield SURELY_A_TOPIC, Topic("work", "your work")
         return
     named = _essentials(phrase)
     if not named or named[-1] is not noun or len(named) > MAX_TOPIC_WORDS:
@@ -159,7 +166,7 @@ def _weighed(words: Words, start: int, end: int, *, dwelt_on: bool) -> Iterator[
         weight = _weight_of_name(named, previous, dwelt_on=dwelt_on)
         named += words[end : phrase_end(words, end + 1)] if at(words, end).text == "of" else []
     else:
-        lived = mine or words[0].text in ("i", "we", "my", "just", "been") or words[0].form == "ed"
+        lived = mine or words[0].text in ("i", "we", "my", "just", "been") or words[0].form in ("ed", "ing")
         weight = _weight(named, previous, determined=determined, mine=mine, lived=lived)
     counted = noun.base in listed("occasions", "possessions") and noun.base not in listed("subjects", "pastimes")
     article = "your" if mine else "the" if (determined and opener != "some") or (counted and not noun.form) else ""
@@ -187,7 +194,7 @@ def _weight_of_name(named: Words, previous: Word, *, dwelt_on: bool) -> float:
     if name.typed.isupper() or not all(is_proper(each) or each.text in _CLASSIFYING for each in named):
         return 0
     if previous.text in ("to", "in", "from") and (is_known_place(name.text) or len(named) > 1):
-        return WORTH_A_TOPIC
+        return SURELY_A_TOPIC if previous.text == "to" else WORTH_A_TOPIC
     return 2 if dwelt_on or previous.base in ("visit", "play") else 0
 
 

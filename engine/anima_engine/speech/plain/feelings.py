@@ -34,9 +34,13 @@ def feeling(picker: Picker) -> str:
 def body(picker: Picker) -> str:
     plan = picker.brief.plan
     told = plan.body and plan.disclosure != "closed" and plan.expression is not Expression.MINIMAL
-    return picker.pick(f"body.{plan.body}") if told else ""
+    name = f"body.{plan.body}"
+    return picker.pick(name) if told and not picker.said_lately(name) else ""
 
 
 def aside(picker: Picker) -> str:
-    """A word about itself in a reply that is about something else, when the plan calls for one."""
-    return feeling(picker) if picker.brief.plan.candid else body(picker)
+    """A word about itself in a reply that is about something else, when there is something to own up to."""
+    plan = picker.brief.plan
+    if plan.emotion in _AT_EASE and not plan.strained and tone_of(plan) != "low":
+        return ""
+    return feeling(picker) if plan.candid else body(picker)

@@ -6,40 +6,47 @@ from collections.abc import Iterator
 from anima_engine.speech import care, guard
 from anima_engine.speech.dates import part_of_day
 from anima_engine.speech.phrasebook import Picker
-from anima_engine.speech.plain.quoting import quote
+from anima_engine.speech.plain.quoting import name_the_occasion, quote
 from anima_engine.speech.plan import Reason
 
-LEAD_IN_SHARE = 0.4
-
-_DETERMINED = re.compile(r"(?:the|your|this|that|those|[A-Z]\w*|\w+ing (?:to|the|your|with|an?|[A-Z]\w*))\b")
+GREETED_SHARE = 0.3
 
 
 def reach_out(picker: Picker) -> Iterator[str]:
     brief = picker.brief
     reason = brief.plan.reason or Reason.QUESTION
-    if reason is Reason.FOLLOW_UP and (topic := picker.slots["topic"]) and not _DETERMINED.match(topic):
-        picker.slots["topic"] = "the " + re.sub(r"^an? ", "", topic)
+    if reason is Reason.FOLLOW_UP:
+        name_the_occasion(picker)
     if not (brief.topic and reason in (Reason.QUESTION, Reason.FOLLOW_UP, Reason.NOVELTY)):
         quote(picker, brief.subject)
     if reason is Reason.DREAM and picker.slots["note"]:
         picker.slots["topic"] = ""
+    kind = "concern" if reason is Reason.QUESTION and brief.plan.news == "trouble" else reason
     first = ""
-    for first in _openings(picker, reason):
+    for first in _openings(picker, kind):
         if not guard.repeats_opener(first, brief):
             break
     yield first
-    asked = care.is_question(first)
-    yield picker.pick(f"reach.{reason}.{'after_asking' if asked else 'then'}")
+    yield picker.pick(f"reach.{kind}.{'after_asking' if care.is_question(first) else 'then'}")
 
 
-def _openings(picker: Picker, reason: Reason) -> Iterator[str]:
-    """Each of a reason's first sentences, bare or behind a lead-in, which multiplies the ways to begin."""
+def _openings(picker: Picker, kind: str) -> Iterator[str]:
+    """The first sentences that name the subject, then those that do not. Lead-ins multiply the ways to begin."""
     picker.slots["part"] = part_of_day(picker.brief.now).replace("night", "")
-    light = reason in (Reason.QUESTION, Reason.FOLLOW_UP, Reason.NOVELTY, Reason.DREAM)
-    for sentence in picker.options(f"reach.{reason}.first", specific_share=1):
-        if picker.random.random() > LEAD_IN_SHARE:
-            yield sentence
+    sentences = list(picker.options(f"reach.{kind}.first", specific_share=1))
+    about = [text for slot in ("topic", "quote", "note") if (text := picker.slots.get(slot))]
+    specific = [sentence for sentence in sentences if any(text in sentence for text in about)]
+    for group in (specific, sentences):
+        if picker.random.random() > GREETED_SHARE:
+            yield from group
+        yield from _behind(picker, "greeting", group)
+        yield from group
+        yield from _behind(picker, "spare", [sentence for sentence in group if not care.is_question(sentence)])
+
+
+def _behind(picker: Picker, lead_ins: str, sentences: list[str]) -> Iterator[str]:
+    for sentence in sentences:
         lowered = sentence if re.match(r"I\b", sentence) else sentence[0].lower() + sentence[1:]
-        for lead_in in picker.options("reach.lead_in.light" if light else "reach.lead_in.serious"):
+        for lead_in in picker.options(f"reach.lead_in.{lead_ins}"):
             if not (lead_in.endswith(":") and ":" in sentence):
                 yield f"{lead_in} {lowered}"

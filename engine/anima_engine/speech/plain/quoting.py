@@ -13,11 +13,12 @@ from anima_engine.speech.words import content, spelled_out
 
 QUOTE_CHARS = 140
 SLOT_CHARS = 300
-REFLECTED_SHARE = 0.6
+REFLECTED_SHARE = 0.4
 
+_DETERMINED = re.compile(r"(?:the|your|this|that|those|[A-Z]\w*|\w+ing (?:to|the|your|with|an?|[A-Z]\w*))\b")
 _PLAIN_STATEMENT = re.compile(r"(?:I|I'm|I've|My) [\w' -]{8,70}\.?")
 _HARD_TO_TURN = re.compile(
-    r"\b(?:you\w*|u|we|us|our\w*|and|but|so|think|guess|mean|suppose|am|was|wasn't|[0-9]+)\b", re.I
+    r"\b(?:you\w*|u|we|us|our\w*|and|but|so|think|guess|mean|suppose|must|am|was|wasn't|[0-9]+)\b", re.I
 )
 _TURNED = {"i": "you", "i'm": "you're", "i've": "you've", "i'd": "you'd", "i'll": "you'll", "me": "you", "my": "your"}
 _TURNED |= {"mine": "yours", "myself": "yourself"}
@@ -31,8 +32,8 @@ def remember(picker: Picker) -> Iterator[str]:
     best_line = max((len(asked & content(line.text)) for line in lines[:1]), default=0)
     if facts and (not lines or len(asked & content(facts[0])) >= max(1, best_line)):
         source = next((line for line in lines if facts[0] in line.text), None)
-        picker.slots |= {"quote": _excerpt(facts[0], brief), "when": when(source.at, brief.now) if source else ""}
-        answer = picker.pick("remember.user" if source else "remember.fact")
+        picker.slots["when"] = when(source.at, brief.now) if source else ""
+        answer = _fact(picker, facts[0], "user" if source else "fact")
     else:
         answer = recollection(picker, lines)
     if not answer:
@@ -41,9 +42,8 @@ def remember(picker: Picker) -> Iterator[str]:
         return
     yield answer
     if not asked and len(facts) > 1 and not lines:
-        picker.slots["quote"] = _excerpt(facts[1], brief)
-        yield picker.pick("remember.also")
-    elif asked and (brief.plan.hedged or not asked & content(answer)):
+        yield _fact(picker, facts[1], "also")
+    elif asked and (brief.plan.hedged or not asked & content(answer) or _lacks_a_name(picker)):
         yield picker.pick("remember.closest")
 
 
@@ -56,8 +56,7 @@ def bearing(picker: Picker) -> str:
         return len(asked & content(text)) * 2 > len(asked)
 
     if fact := next(filter(bears, brief.facts), None):
-        picker.slots["quote"] = _excerpt(fact, brief)
-        return picker.pick("remember.fact")
+        return _fact(picker, fact, "fact")
     return recollection(picker, [line for line in brief.memories if bears(line.text)])
 
 
@@ -101,6 +100,20 @@ def quote(picker: Picker, line: Line | None) -> None:
         picker.slots |= {"quote": _excerpt(line.text, picker.brief), "when": when(line.at, picker.brief.now)}
 
 
+def _fact(picker: Picker, fact: str, phrases: str) -> str:
+    """A fact that is worded toward the user is not their own words, so it is reported and not quoted."""
+    picker.slots["quote"] = text = _excerpt(fact, picker.brief)
+    if phrases == "user" or not re.match(r"Your?\b", text):
+        return picker.pick(f"remember.{phrases}")
+    picker.slots["turned"] = "y" + text[1:]
+    return picker.pick(f"remember.reported.{phrases}") or picker.pick(f"remember.{phrases}")
+
+
+def _lacks_a_name(picker: Picker) -> bool:
+    wanted = re.search(r"\b(?:name|called|who)\b", picker.brief.message[:QUOTE_CHARS], re.IGNORECASE)
+    return bool(wanted) and not re.search(r"\b(?:name|called)| [A-Z]\w", picker.slots["quote"])
+
+
 def _excerpt(text: str, brief: Brief) -> str:
     """The line word for word or, if it is long, the sentence of it that bears most on the turn."""
     text = " ".join(text[: QUOTE_CHARS * 8].split())
@@ -110,6 +123,11 @@ def _excerpt(text: str, brief: Brief) -> str:
     if len(text) > QUOTE_CHARS:
         text = text[:QUOTE_CHARS].rsplit(" ", 1)[0] + "…"
     return re.split("[?？]", text)[0].rstrip(". ")
+
+
+def name_the_occasion(picker: Picker) -> None:
+    if (topic := picker.slots["topic"]) and not _DETERMINED.match(topic):
+        picker.slots["topic"] = "the " + re.sub(r"^an? ", "", topic)
 
 
 def as_slot(text: str) -> str:

@@ -2,14 +2,24 @@
 
 from collections.abc import Iterator
 
-from anima_engine.speech import grounding
+from anima_engine.speech import grounding, remarks
 from anima_engine.speech.dates import full_date, part_of_day
 from anima_engine.speech.phrasebook import Picker
 from anima_engine.speech.plain.feelings import aside, body, feeling, tone_of
-from anima_engine.speech.plain.quoting import as_slot, association, bearing, quote, reflection, remember
-from anima_engine.speech.plan import Brief, Intent
+from anima_engine.speech.plain.quoting import (
+    as_slot,
+    association,
+    bearing,
+    name_the_occasion,
+    quote,
+    reflection,
+    remember,
+)
+from anima_engine.speech.plan import Brief, Intent, News, Reason
 from anima_engine.speech.wordings import wording
 from anima_engine.speech.words import spelled_out
+
+SECOND_SENTENCE_SHARE = 0.5
 
 _OPEN_TO_QUESTIONS = (
     Intent.ANSWER,
@@ -35,13 +45,14 @@ def reply(picker: Picker) -> Iterator[str]:
         return
     match plan.intent:
         case Intent.FAREWELL:
-            bedtime = part_of_day(brief.now) == "night" or wording("bedtime").search(brief.message[:200].casefold())
-            yield pick(f"farewell.{'troubled' if plan.emotion == 'concern' else 'night' if bedtime else 'any'}")
+            yield pick(f"farewell.{_parting(brief)}")
         case Intent.ACCEPT:
             yield pick(f"accept.{plan.limit}")
         case Intent.REMEMBER:
             yield from remember(picker)
         case Intent.SHARE:
+            if plan.sentences > 2 and "?" not in brief.message and not remarks.says("asks_after_it", brief.message):
+                yield _taking_up(picker, "even")
             yield feeling(picker)
             yield body(picker)
             yield pick("share.turn_low" if tone == "low" else "share.turn")
@@ -49,21 +60,18 @@ def reply(picker: Picker) -> Iterator[str]:
             yield pick("answer.cannot")
             yield bearing(picker) or aside(picker) or pick(f"answer.then.{tone}")
         case Intent.ASK:
-            question = pick("ask.question" if plan.may_ask else "ask.statement")
-            if plan.sentences > 1:
-                topic, picker.slots["topic"] = picker.slots["topic"], ""
-                yield (plan.candid and aside(picker)) or reflection(picker, tone) or pick(f"respond.{tone}")
-                picker.slots["topic"] = topic
-            yield question
+            yield from _ask(picker, tone)
         case Intent.RESPOND:
-            hedged = plan.hedged and tone != "low"
-            yield pick("respond.hedged") if hedged else reflection(picker, tone) or pick(f"respond.{tone}")
-            yield aside(picker) or association(picker) or pick(f"respond.then.{tone}")
+            yield from _respond(picker, tone)
         case Intent.GREET:
-            picker.slots["part"] = part_of_day(brief.now).replace("night", "")
-            picker.slots["name"] = as_slot(brief.profile.name)
-            yield pick(f"greet.{tone}") if brief.history else pick("greet.first") or pick("greet.even")
+            yield _greeting(picker, tone)
             yield aside(picker) or pick("greet.then" if brief.history else "greet.first_then")
+        case Intent.COMFORT if plan.news == "loss":
+            yield pick("respond.loss")
+            yield pick("respond.then.loss")
+        case Intent.CELEBRATE if "!" not in brief.message and not remarks.is_good_news(brief.message):
+            yield pick("celebrate.mild")
+            yield pick("celebrate.mild_then")
         case Intent.COMFORT | Intent.CELEBRATE | Intent.REPAIR | Intent.BE_HONEST:
             yield pick(f"{plan.intent}.first")
             picker.slots["topic"] = ""
@@ -71,11 +79,76 @@ def reply(picker: Picker) -> Iterator[str]:
         case Intent.APPRECIATE | Intent.FORGIVE:
             mood = "low" if tone == "low" or plan.strained else "warm"
             yield pick(f"{plan.intent}.{mood}")
-            yield aside(picker) or pick(f"{plan.intent}.then.{mood}")
+            yield (plan.intent is Intent.APPRECIATE and aside(picker)) or pick(f"{plan.intent}.then.{mood}")
         case _:
             quote(picker, brief.subject)
             yield pick(f"{plan.intent}.first")
             yield aside(picker) or pick(f"{plan.intent}.then")
+
+
+def _respond(picker: Picker, tone: str) -> Iterator[str]:
+    brief, plan = picker.brief, picker.brief.plan
+    if plan.news == "ahead":
+        name_the_occasion(picker)
+    yield _taking_up(picker, tone)
+    if remarks.remark_in(brief.message):
+        yield aside(picker)
+    elif news := _news(brief):
+        yield picker.pick(f"respond.then.{news}")
+    elif more := aside(picker) or association(picker):
+        yield more
+    elif picker.random.random() < SECOND_SENTENCE_SHARE:
+        yield picker.pick(f"respond.then.{tone}")
+
+
+def _ask(picker: Picker, tone: str) -> Iterator[str]:
+    plan = picker.brief.plan
+    kind = "question" if plan.may_ask else "statement"
+    if plan.reason is Reason.FOLLOW_UP:
+        name_the_occasion(picker)
+        kind = "follow_up"
+    elif plan.may_ask and _news(picker.brief) == "trouble":
+        kind = "trouble"
+    elif plan.may_ask and picker.slots["topic"] and remarks.only_greets(picker.brief.message):
+        kind = "catching_up"
+    question = next(picker.options(f"ask.{kind}", specific_share=1), "")
+    if plan.sentences > 1:
+        picker.slots["topic"] = ""
+        yield (plan.candid and aside(picker)) or _taking_up(picker, tone)
+    yield question
+
+
+def _taking_up(picker: Picker, tone: str) -> str:
+    """The first sentence of a reply to something that it was told."""
+    brief, plan, news = picker.brief, picker.brief.plan, _news(picker.brief)
+    if remark := remarks.remark_in(brief.message):
+        return picker.pick(f"remark.{remark}")
+    if remarks.only_greets(brief.message) or (not news and remarks.says("greets", brief.message)):
+        return _greeting(picker, tone)
+    if news:
+        return picker.pick(f"respond.{news}")
+    if plan.hedged and tone != "low":
+        return picker.pick("respond.hedged")
+    return reflection(picker, tone) or picker.pick(f"respond.{tone}")
+
+
+def _news(brief: Brief) -> News:
+    told_flatly = brief.plan.news in ("", "outcome") and remarks.says("bad_news", brief.message)
+    return "trouble" if told_flatly else brief.plan.news
+
+
+def _greeting(picker: Picker, tone: str) -> str:
+    brief = picker.brief
+    picker.slots |= {"part": part_of_day(brief.now).replace("night", ""), "name": as_slot(brief.profile.name)}
+    return picker.pick(f"greet.{tone}") if brief.history else picker.pick("greet.first") or picker.pick("greet.even")
+
+
+def _parting(brief: Brief) -> str:
+    if brief.plan.emotion == "concern":
+        return "troubled"
+    if part_of_day(brief.now) == "night" or wording("bedtime").search(brief.message[:200].casefold()):
+        return "night"
+    return "any" if remarks.says("leaves", brief.message[-remarks.SHORT_CHARS :]) else "unsaid"
 
 
 def known_question(brief: Brief) -> str:

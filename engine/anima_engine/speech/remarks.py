@@ -1,0 +1,52 @@
+"""Stock remarks, which their wording identifies better than an appraisal does: "lol", "thanks", "I passed!"."""
+
+from typing import Literal, get_args
+
+from anima_engine.speech.plan import Intent
+from anima_engine.speech.wordings import wording
+from anima_engine.speech.words import spelled_out, words
+
+Remark = Literal[
+    "laughs", "thanks", "is_fine", "agrees", "declines", "hesitates", "drops_it", "disagrees", "wants_luck"
+]
+"""A whole message that tells nothing new."""
+
+SHORT_CHARS = 160
+"""A longer message says more than any stock wording in it."""
+GREETING_WORDS = 3
+
+_UNMOVED = (Intent.RESPOND, Intent.ASK, Intent.SHARE)
+
+
+def remark_in(message: str) -> Remark | None:
+    text = " ".join(words(spelled_out(message))) if len(message) <= SHORT_CHARS else ""
+    kinds: tuple[Remark, ...] = get_args(Remark)
+    return next((kind for kind in kinds if wording(kind).fullmatch(text)), None)
+
+
+def says(name: str, message: str) -> bool:
+    """Whether a short message has one of the named wordings."""
+    return len(message) <= SHORT_CHARS and wording(name).search(spelled_out(message)) is not None
+
+
+def only_greets(message: str) -> bool:
+    return says("greets", message) and len(words(message)) <= GREETING_WORDS
+
+
+def is_good_news(message: str) -> bool:
+    return says("good_news", message) and not says("mixed_news", message) and "?" not in message
+
+
+def fitting_intent(planned: Intent, message: str) -> Intent:
+    """The planned intent, unless the message's own words show that it would be absurd."""
+    if planned in (Intent.CELEBRATE, Intent.APPRECIATE) and remark_in(message):
+        return Intent.RESPOND
+    if planned is Intent.CELEBRATE and says("jokes", message) and "!" not in message and not is_good_news(message):
+        return Intent.RESPOND
+    if planned in _UNMOVED and is_good_news(message):
+        return Intent.CELEBRATE
+    if planned in _UNMOVED and says("apologises", message):
+        return Intent.FORGIVE
+    if planned is Intent.SET_BOUNDARY and says("blames_self", message) and not says("addresses_it", message):
+        return Intent.COMFORT
+    return planned

@@ -1,0 +1,56 @@
+"""What it takes up, and what it lets pass."""
+
+import pytest
+
+from anima_engine.speech.plan import Intent, Reason
+
+
+@pytest.mark.parametrize(
+    "trifle",
+    [
+        "I dropped my tray in the canteen on my lunch break today",
+        "off to the gym for an hour or so, talk to you later",
+        "Do you remember what I told you about my landlord?",
+    ],
+)
+def test_it_does_not_write_first_about_a_trifle(house, trifle):
+    house.say(trifle)
+    assert not house.companion.state.topics
+    assert not house.companion.state.urges
+
+
+def test_something_mentioned_in_passing_becomes_a_topic_when_it_returns(house):
+    house.say("I dropped my kettle this morning", "my kettle has a dent in it now")
+    (topic,) = house.companion.state.topics
+    assert house.companion.journal.payloads.text(topic) == "your kettle"
+
+
+def test_a_coming_occasion_is_acknowledged_and_does_not_linger_as_a_topic(house):
+    brief = house.companion.hear("I have a chemistry exam on Wednesday.").brief
+    assert (brief.plan.news, brief.topic) == ("ahead", "your chemistry exam")
+    house.restart(days=9)
+    house.say("I finally got the marks for the exam")
+    assert not house.companion.state.topics
+
+
+def test_an_occasion_of_someone_just_mentioned_is_followed_up_and_forgotten_with_them(house):
+    house.say("my dad has been in hospital since this morning", "he's having an operation on Thursday")
+    (asked,) = [message.reply for message in house.run(days=5) if message.reason is Reason.FOLLOW_UP]
+    assert "your dad's operation" in asked
+    doomed = house.companion.memory.doomed(matching="in hospital")
+    assert "your dad's operation" in [payload.text for payload in doomed]
+
+
+def test_a_due_follow_up_waits_while_the_user_asks_something(house):
+    house.say("I have a job interview on Thursday at ten.")
+    house.restart(days=3)
+    assert house.say("How are you?").intent is Intent.SHARE
+    assert "your job interview" in house.say("ok").reply
+
+
+def test_it_does_not_talk_of_itself_across_the_users_news(house):
+    house.say("Hello.")
+    house.skip(days=9)
+    house.say("Hello again.")
+    told = ["They will do the left eye in the spring.", "I dug up the first of them today.", "blanked on the last two"]
+    assert Intent.SHARE not in [house.say(text).intent for text in told]
