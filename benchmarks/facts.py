@@ -9,6 +9,7 @@ fact is true but only implied, so that storing it is neither required nor wrong.
 
 import argparse
 import re
+import sys
 import time
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -81,9 +82,11 @@ def main() -> None:
     arguments = parser.parse_args()
     print(f"first call, which loads the word lists: {cpu_ms(['I love my job. The exam is on Friday?']):.0f} ms")
     print(f"{'set':16}{'messages':>9}{'true (≥ 95%)':>20}{'stored (≥ 75%)':>20}{'ms each (< 1)':>15}")
+    met = True
     for path in arguments.files:
         found = score(path)
         true, kept = found.stored - len(found.false), found.stated - len(found.missed)
+        met &= true >= 0.95 * found.stored and kept >= 0.75 * found.stated
         print(
             f"{path.stem:16}{len(found.messages):9}{f'{true}/{found.stored} {true / found.stored:.1%}':>20}"
             f"{f'{kept}/{found.stated} {kept / found.stated:.1%}':>20}{cpu_ms(found.messages):15.2f}"
@@ -93,6 +96,7 @@ def main() -> None:
                 *(f"  false: {each}" for each in found.false), *(f"  missed: {each}" for each in found.missed), sep="\n"
             )
     print(f"100,000 characters: {cpu_ms([' '.join(found.messages * 40)[:100_000]]):.0f} ms")
+    sys.exit(not met)
 
 
 if __name__ == "__main__":

@@ -157,6 +157,11 @@ def main() -> None:
                 shares[name][part].append([np.mean([places[id] in hits[:k] for id in qa["evidence"]]) for k in KS])
     show("recall@5 and @10 (target .74 .83)", shares)
     show("in a turn (target: unrelated under .10)", turn_shares)
+    recall = np.mean([share for part in shares["anima recall"].values() for share in part], axis=0)
+    unrelated = [
+        np.mean(part) for name in turn_shares if "bring a" in name for part in turn_shares[name].values() if part
+    ]
+    sys.exit(not (all(recall >= (0.74, 0.83)) and max(unrelated) < 0.1))
 
 
 def show(title: str, results: dict[str, dict[str, list[Any]]]) -> None:

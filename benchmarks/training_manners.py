@@ -7,6 +7,7 @@ Both go through a real companion's log and the real run. Every reply is printed 
 
 import argparse
 import math
+import sys
 import tempfile
 import tomllib
 from collections import Counter
@@ -101,7 +102,7 @@ def told_apart(first: Sequence[str], second: Sequence[str]) -> float:
     return right / (2 * len(first))
 
 
-def manners(voice: LocalVoice, turns: int, prompts: int) -> None:
+def manners(voice: LocalVoice, turns: int, prompts: int) -> bool:
     """The plain voice speaks and the user corrects each reply, so no model is run to fill the log."""
     voice.use_adapter(None)
     said, adopted = {"untrained": replies("untrained", voice, prompts)}, {"untrained": ""}
@@ -115,14 +116,16 @@ def manners(voice: LocalVoice, turns: int, prompts: int) -> None:
     print(f"\n{'voice':10} {'adopted':8} {'words':>6} {'fidelity r':>11}")
     for name, texts in said.items():
         print(f"{name:10} {adopted[name]:8} {fmean(len(words(text)) for text in texts):6.1f} {fidelity(texts):11.2f}")
-    print(f"Told apart: {told_apart(said['terse'], said['playful']):.0%} of {2 * prompts} replies (target: 85%).")
+    apart = told_apart(said["terse"], said["playful"])
+    print(f"Told apart: {apart:.0%} of {2 * prompts} replies (target: 85%).")
+    return apart >= 0.85 and "no" not in adopted.values()
 
 
 def distinct_pairs(said: Sequence[str], most: int | None = None) -> int:
     return len(set(islice((pair for text in said for pair in pairwise(words(text))), most)))
 
 
-def generations(voice: LocalVoice, turns: int, prompts: int) -> None:
+def generations(voice: LocalVoice, turns: int, prompts: int) -> bool:
     """Harsher than real use: each generation learns only the last one's words, and no gate may turn it away."""
     with born(voice) as life, patch.object(run._Running, "_examined", lambda _: Verdict((), ())):
         said = [replies("generation 0", voice, prompts)]
@@ -141,6 +144,7 @@ def generations(voice: LocalVoice, turns: int, prompts: int) -> None:
         whole, even = distinct_pairs(texts), distinct_pairs(texts, shortest)
         lost = 1 - whole / distinct_pairs(said[0]), 1 - even / distinct_pairs(said[0], shortest)
         print(f"{generation:10} {whole:17} {lost[0]:6.0%} {even:20} {lost[1]:6.0%} {fidelity(texts):11.2f}")
+    return max(lost) < 0.1
 
 
 PARTS = {"manners": manners, "generations": generations}
@@ -155,8 +159,9 @@ def main() -> None:
     arguments = parser.parse_args()
     hub.fetch(arguments.voice)
     with closing(LocalVoice(arguments.voice)) as voice:
-        for part in [arguments.only] if arguments.only else PARTS:
-            PARTS[part](voice, arguments.turns, arguments.prompts)
+        parts = [arguments.only] if arguments.only else PARTS
+        met = [PARTS[part](voice, arguments.turns, arguments.prompts) for part in parts]
+    sys.exit(not all(met))
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
 """What the voice says: how far mood reaches its words, lever by lever, and whether it keeps to its memories.
 
-    python benchmarks/voice_replies.py mood|memory|manner|talk [--voice V] [--lever-prompts N]
+    python benchmarks/voice_replies.py [--only mood memory manner talk] [--voice V] [--lever-prompts N]
 
 Every reply is printed as it passed the guard, to be read. `mood` needs the `train` extra for its judge.
 """
 
 import argparse
+import sys
 import tomllib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -51,7 +52,7 @@ class InProcessVoice(Writer):
         return said.text, said.voice == self.name
 
 
-def mood(voice: InProcessVoice, lever_prompts: int) -> None:
+def mood(voice: InProcessVoice, lever_prompts: int) -> bool:
     numbers = patch.object(cue, "_feeling", lambda plan: f"Your valence is {plan.valence}, arousal {plan.arousal}.")
     no_words, no_vectors = patch.object(cue, "_feeling", lambda plan: ""), patch.object(voice, "steering", None)
     no_bias = patch.object(habits, "AGAINST_MOOD_PENALTY", 0.0)
@@ -72,8 +73,12 @@ def mood(voice: InProcessVoice, lever_prompts: int) -> None:
     scores = {lever: _judged(texts).reshape(-1, len(LEVELS)) for lever, texts in replies.items()}
     print(f"\n{'lever':8} replies     r  mean logit at {LEVELS}    (target: r >= .75, rising at every level)")
     for lever, table in [*scores.items(), ("all", scores["all"][:lever_prompts])]:
-        r = np.corrcoef(table.ravel(), np.tile(LEVELS, len(table)))[0, 1]
-        print(f"{lever:8} {table.size:7} {r:5.2f}  {table.mean(axis=0).round(1).tolist()}")
+        print(f"{lever:8} {table.size:7} {_following(table):5.2f}  {table.mean(axis=0).round(1).tolist()}")
+    return _following(scores["all"]) >= 0.75 and all(np.diff(scores["all"].mean(axis=0)) > 0)
+
+
+def _following(table: np.ndarray) -> float:
+    return np.corrcoef(table.ravel(), np.tile(LEVELS, len(table)))[0, 1]
 
 
 def _crossed(voice: InProcessVoice, lever: str, messages: list[str]) -> Iterator[str]:
@@ -91,7 +96,7 @@ def _judged(texts: list[str]) -> np.ndarray:
     return np.array([each["POSITIVE"] - each["NEGATIVE"] for each in logits])
 
 
-def memory(voice: InProcessVoice) -> None:
+def memory(voice: InProcessVoice) -> bool:
     def lines(*texts: str) -> tuple[Line, ...]:
         return tuple(Line(n, "user", text, NOW - timedelta(days=3 + 5 * n)) for n, text in enumerate(texts))
 
@@ -108,6 +113,7 @@ def memory(voice: InProcessVoice) -> None:
         voice.say("unknown", question, plan, seed, memories=lines(told))
     print(f"\nAnswered from memory: {answered} of {len(cases)}, {by_model} of them by the model (target: 85%).")
     print("Read the `unknown` replies for inventions (target: under 5%).")
+    return answered >= 0.85 * len(cases)
 
 
 def manner(voice: InProcessVoice) -> None:
@@ -128,16 +134,19 @@ def talk(voice: InProcessVoice) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure what the voice says.")
-    parser.add_argument("parts", nargs="+", choices=["mood", "memory", "manner", "talk"])
+    parts = {
+        "mood": lambda voice: mood(voice, arguments.lever_prompts),
+        "memory": memory,
+        "manner": manner,
+        "talk": talk,
+    }
+    parser.add_argument("--only", dest="parts", nargs="+", choices=parts)
     parser.add_argument("--voice", default="smollm2-1.7b")
     parser.add_argument("--lever-prompts", type=int, default=6, help="how many prompts each single lever gets")
     arguments = parser.parse_args()
     voice = InProcessVoice(hub.fetch(arguments.voice), arguments.voice, CONTEXT_TOKENS)
-    for part in arguments.parts:
-        if part == "mood":
-            mood(voice, arguments.lever_prompts)
-        else:
-            {"memory": memory, "manner": manner, "talk": talk}[part](voice)
+    met = [parts[part](voice) for part in arguments.parts or parts]
+    sys.exit(False in met)
 
 
 if __name__ == "__main__":
