@@ -12,7 +12,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-from msgspec import ValidationError
 from msgspec.structs import replace
 
 from anima_engine import decide, feedback
@@ -32,7 +31,7 @@ from anima_engine.history import History
 from anima_engine.keeping import backups, damage
 from anima_engine.learning import commands as learning
 from anima_engine.life import Life, LongAbsence
-from anima_engine.log.event import Entry, Event, decoder, encode, offset_of
+from anima_engine.log.event import Entry, offset_of
 from anima_engine.log.journal import Journal
 from anima_engine.log.payloads import LIVED, NO_CHAT, Kind, Payload
 from anima_engine.memory.facts import Fact
@@ -243,7 +242,7 @@ class Companion:
     def rate(self, seq: int, rating: Rating) -> None:
         feedback.reply_at(self.history, seq)
         self.arrive()
-        self.journal.append(_readable(ReplyRated(rating)), cause=seq)
+        self.journal.append(ReplyRated(rating), cause=seq)
 
     def mark_read(self) -> None:
         if self.state.unread:
@@ -259,7 +258,7 @@ class Companion:
         if settings != before:
             self.arrive()
             with self.journal.transaction():
-                changed = self.journal.append(_readable(SettingsChanged(settings)))
+                changed = self.journal.append(SettingsChanged(settings))
                 if settings.voice != before.voice:
                     self.journal.append(VoiceChanged.to(settings.voice), changed)
 
@@ -377,14 +376,6 @@ class Companion:
         return (
             awaited and self._awake_since_s is not None and not wait_to_speak_s(self._life.draft(), self._awake_since_s)
         )
-
-
-def _readable(event: Event) -> Event:
-    """A Struct takes any value, and one of the wrong type would leave a log that cannot be replayed."""
-    try:
-        return decoder(type(event).__name__)(encode(event))
-    except ValidationError as error:
-        raise AnimaError(f"that value is not allowed: {error}") from None
 
 
 def _checked(text: str, what: str, longest: int) -> str:
