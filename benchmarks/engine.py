@@ -132,7 +132,16 @@ def turns(folder: Path, memories: int, kind: str) -> None:
         row("  floor: its three passes through the text models", median_ms(passes, 100), "ms CPU", "")
         life, appraisals = Life(companion.journal, 0), cycle([APPRAISER.appraise(text) for text in MESSAGES[:100]])
         taken = median_ms(
-            lambda: life.run(Experience(1, 1, 12, next(appraisals), Intake(topic=chance.randrange(50)))), 300
+            lambda: life.run(
+                Experience(
+                    1,
+                    1,
+                    "I walked to the harbour this morning and then had a coffee",
+                    next(appraisals),
+                    Intake(topic=chance.randrange(50)),
+                )
+            ),
+            300,
         )
         row("one experience, committed, without text models", taken, "ms CPU", "2", "11.7")
 

@@ -335,7 +335,7 @@ class Companion:
                 self.journal, message, appraisal, mood=mood, pending=pending, zone=self._clock().tzinfo
             )
             intake = self.screen.passed(intake)
-            command = decide.Experience(payload, message.seq, len(message.text.split()), appraisal, intake)
+            command = decide.Experience(payload, message.seq, message.text, appraisal, intake)
             planned = self._life.run(command)[-1]
         return self._turn(planned, message)
 

@@ -41,7 +41,7 @@ class Experience(Struct, frozen=True):
     message: int
     heard: int
     """The sequence number of its MessageHeard."""
-    words: int
+    text: str
     appraisal: Appraisal
     intake: Intake
 
@@ -108,7 +108,7 @@ def _experience(draft: Draft, command: Experience) -> None:
             topics.set_aside(draft, command.intake)
         draft.run("perceive", percept)
         draft.run("feel", percept)
-        bid = planner.choose(draft, percept)
+        bid = planner.choose(draft, percept, command.text)
         plan = planner.plan_reply(draft, percept, bid)
         recording.event = Experienced(
             command.message,
@@ -128,7 +128,9 @@ def _percept(draft: Draft, command: Experience) -> Percept:
     raw, intake, sure = command.appraisal, command.intake, command.appraisal.confidence
     if intake.wish or intake.refuses:  # drawing a line is the user's right, and no attack or reproach
         raw = replace(raw, hostility=0.0, challenge=0.0, reproach=0.0)
-    percept = Percept(raw, intake, command.message, command.words, after_crisis=emotion.after_crisis(draft.m))
+    percept = Percept(
+        raw, intake, command.message, len(command.text.split()), after_crisis=emotion.after_crisis(draft.m)
+    )
     percept.tone, percept.warmth, percept.distress = sure * raw.valence, sure * raw.warmth, sure * raw.distress
     if percept.private:  # harsh words from someone in crisis are pain, not an attack
         return percept

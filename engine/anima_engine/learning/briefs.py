@@ -56,7 +56,6 @@ class PastBriefs:
             facts=facts,
             until=reply.id,
         )
-        brief = grounding.as_asked(brief)
         quoted = grounding.recalled(brief) if brief.plan.intent is Intent.REMEMBER else []
         last = brief.history[-LAST_EXCHANGE_LINES:]
         lines = tuple(line for line in brief.history if line in last or line in quoted)

@@ -3,8 +3,6 @@
 import re
 from datetime import timedelta
 
-from msgspec.structs import replace
-
 from anima_engine.speech import remarks
 from anima_engine.speech.dates import full_date
 from anima_engine.speech.plan import Brief, Intent, Line
@@ -12,8 +10,6 @@ from anima_engine.speech.wordings import wording
 from anima_engine.speech.words import content, spelled_out
 
 CONVERSATION_GAP = timedelta(minutes=30)
-SHORT_QUESTION_CHARS = 120
-"""A longer message is about more than the question in it."""
 
 _CONTRAST = re.compile(r"[;:]|\b(?:but|though|although|however|except)\b")
 _ABOUT_TALK = content("""
@@ -27,21 +23,6 @@ _COMMENT = content("""
     sorry interesting exciting fun special lately while moment part whole enough thinking
 """)
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )(?!I\b|AI\b)[A-Z][^\W\d_]+|\b\w*\d\w*")
-
-
-def as_asked(brief: Brief) -> Brief:
-    """The brief, with the intent that the message's words call for where the plan has plainly misread them."""
-    ordinary = brief.plan.intent in (Intent.ANSWER, Intent.RESPOND, Intent.ASK, Intent.GREET, Intent.SHARE)
-    if (
-        ordinary
-        and len(brief.message) < SHORT_QUESTION_CHARS
-        and wording("asks_past").search(spelled_out(brief.message))
-    ):
-        return replace(brief, plan=replace(brief.plan, intent=Intent.REMEMBER))
-    intent = remarks.fitting_intent(brief.plan.intent, brief.message)
-    if intent is brief.plan.intent:
-        return brief
-    return replace(brief, plan=replace(brief.plan, intent=intent, reason=None, valence=max(brief.plan.valence, 0.0)))
 
 
 def asked_about(brief: Brief) -> frozenset[str]:

@@ -15,6 +15,7 @@ from anima_engine.mind.topics import LEAVING
 from anima_engine.mind.turn import LIKELY, Bid, Percept, Sketch
 from anima_engine.outreach.urge import Urge
 from anima_engine.speech.plan import Emotion, Intent, News, Plan, Reason
+from anima_engine.speech.remarks import fitting_intent
 
 TONE_RANGE = (-0.6, 0.85)
 """It may sound low, but never despairing."""
@@ -42,7 +43,7 @@ WITHOUT_MEMORIES = (*NEVER_ASKS, Intent.CHECK_IN, Intent.REFER, Intent.BE_HONEST
 ASKING_REASONS = (Reason.QUESTION, Reason.NOVELTY, Reason.CHANGE, Reason.DOUBT)
 
 
-def choose(draft: Draft, percept: Percept) -> Bid:
+def choose(draft: Draft, percept: Percept, message: str) -> Bid:
     if required := _required_by_care(percept):
         return required
     bids = called_for(percept)
@@ -51,7 +52,9 @@ def choose(draft: Draft, percept: Percept) -> Bid:
     if percept.raw.goodbye > PERHAPS_LEAVING or percept.after_crisis:
         bids.scale(Intent.ASK, 0.0)
         bids.scale(Intent.OBSERVE, float(percept.threat > LIKELY))  # withdrawing would read as a reproach
-    return max((bid for bid in bids if not _changes_the_subject(bid, percept)), key=lambda bid: bid.weight)
+    best = max((bid for bid in bids if not _changes_the_subject(bid, percept)), key=lambda bid: bid.weight)
+    fitting = fitting_intent(best.intent, message)
+    return best if fitting is best.intent else Bid(fitting, best.weight, "your words called for it", percept.topic)
 
 
 def plan_reply(draft: Draft, percept: Percept, bid: Bid) -> Plan:

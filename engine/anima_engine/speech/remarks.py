@@ -39,6 +39,8 @@ def is_good_news(message: str) -> bool:
 
 def fitting_intent(planned: Intent, message: str) -> Intent:
     """The planned intent, unless the message's own words show that it would be absurd."""
+    if planned in (*_UNMOVED, Intent.ANSWER, Intent.GREET) and says("asks_past", message):
+        return Intent.REMEMBER
     if planned in (Intent.CELEBRATE, Intent.APPRECIATE) and remark_in(message):
         return Intent.RESPOND
     if planned is Intent.CELEBRATE and says("jokes", message) and "!" not in message and not is_good_news(message):

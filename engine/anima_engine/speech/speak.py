@@ -6,7 +6,7 @@ from contextlib import closing
 from itertools import count, takewhile
 
 from anima_engine.ports import Voice, VoiceError
-from anima_engine.speech import grounding, guard, plain, sentences
+from anima_engine.speech import guard, plain, sentences
 from anima_engine.speech.plan import Brief, Intent, Utterance
 
 DRAWS = 3
@@ -28,7 +28,6 @@ def speak(
     Once `stop` is set it returns what was shown so far, which may be nothing. With `judge` it takes the draft that
     scores highest.
     """
-    brief = grounding.as_asked(brief)
     shown: list[str] = []
 
     def show(sentence: str) -> None:

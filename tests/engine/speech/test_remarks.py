@@ -1,8 +1,9 @@
 import pytest
 
-from anima_engine.speech.grounding import as_asked
+from anima_engine.conversation import ReplyPlanned
 from anima_engine.speech.phrasebook import phrasebook
 from anima_engine.speech.plan import Intent, Reason
+from anima_engine.speech.remarks import fitting_intent
 from anima_engine.speech.speak import speak
 
 
@@ -30,12 +31,18 @@ def templates(name):
         (Intent.RESPOND, "sorry sight, that garden", Intent.RESPOND),
         (Intent.SET_BOUNDARY, "I'm so stupid", Intent.COMFORT),
         (Intent.SET_BOUNDARY, "I'm an idiot for talking to you", Intent.SET_BOUNDARY),
+        (Intent.ANSWER, "What did we talk about last time?", Intent.REMEMBER),
         (Intent.FAREWELL, "thanks", Intent.FAREWELL),
         (Intent.CHECK_IN, "whatever", Intent.CHECK_IN),
     ],
 )
-def test_stock_words_correct_an_absurd_intent_and_never_one_of_care(brief, planned, message, worded):
-    assert as_asked(brief(planned, message=message)).plan.intent is worded
+def test_stock_words_correct_an_absurd_intent_and_never_one_of_care(planned, message, worded):
+    assert fitting_intent(planned, message) is worded
+
+
+def test_the_log_holds_the_intent_that_was_worded(house):
+    house.say("I PASSED")
+    assert house.events(ReplyPlanned)[-1].plan.intent is Intent.CELEBRATE
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from anima_engine.speech import grounding, remarks
+from anima_engine.speech import remarks
 from anima_engine.speech.dates import full_date, part_of_day
 from anima_engine.speech.phrasebook import Picker
 from anima_engine.speech.plain.feelings import aside, body, feeling, tone_of
@@ -152,7 +152,7 @@ def _parting(brief: Brief) -> str:
 
 
 def known_question(brief: Brief) -> str:
-    if brief.plan.intent not in _OPEN_TO_QUESTIONS or len(brief.message) > grounding.SHORT_QUESTION_CHARS:
+    if brief.plan.intent not in _OPEN_TO_QUESTIONS or len(brief.message) > remarks.SHORT_CHARS:
         return ""
     text = spelled_out(brief.message)
     asked = next((kind for kind in ("time", "date", "name", "user") if wording(f"asks_{kind}").search(text)), "")
