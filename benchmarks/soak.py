@@ -45,6 +45,7 @@ UNLOADED_EVERY_NIGHTS = 3
 NIGHT = timedelta(hours=27)
 SAME_CONVERSATION = timedelta(minutes=4)
 LOOK_S = 0.4
+SHORTEST_DAY_S = 1.5
 PATIENCE_S = 300.0
 ROWS = 12
 
@@ -102,7 +103,7 @@ class Soak:
         self.desktop, self.link, self.clock, self.days = desktop, desktop.link, clock, days
         self.counts, self.troubles = Counter[str](), list[str]()
         self.first_day = clock().replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1)
-        self.end_s = time.monotonic() + 60 * minutes
+        self.began_s, self.lasts_s, self.waited_s = time.monotonic(), 60 * minutes, 0.0
         self.pages = cycle(name for name in PAGES if name != "Conversation")
         self.link.reached_out.connect(lambda _: self.counts.update(["outreach"]))
         self.link.noticed.connect(self.troubles.append)
@@ -123,10 +124,13 @@ class Soak:
                     finished(self.link.runtime.submit(lambda _: self.link.runtime.unload_idle(0)))
 
     def wait_for(self, moment: datetime) -> None:
-        """At the pace that ends the last day on time."""
-        left = self.first_day + timedelta(days=self.days - 1) + NIGHT - self.clock()
-        self.clock.speed = max(1.0, left.total_seconds()) / max(self.end_s - time.monotonic(), 0.3 * (left.days + 1))
+        """At the pace that ends the last day on time, if the days to come are as busy as those so far."""
+        now_s, lived = time.monotonic(), max(1.0, (self.clock() - self.first_day) / timedelta(days=1))
+        left, spent_s = max(1.0, self.days - lived), now_s - self.began_s
+        a_day_s = (self.lasts_s - spent_s) / left - (spent_s - self.waited_s) / lived
+        self.clock.speed = timedelta(days=1).total_seconds() / max(a_day_s, SHORTEST_DAY_S)
         until(lambda: self.clock() >= moment, 100)
+        self.waited_s += time.monotonic() - now_s
 
     def converse(self, lines: list[ScriptLine]) -> None:
         link, voiced = self.link, self.counts["conversations"] % VOICED_EVERY == 1

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QPixmapCache
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from anima_desktop.ui.link import Link
@@ -69,6 +70,7 @@ class Tray(QSystemTrayIcon):
         look = _stepped(valence), _stepped(arousal), emotion, link.unread > 0
         if look != self._drawn:
             self._drawn = look
+            QPixmapCache.clear()  # Qt would keep every earlier icon, up to ten thousand of them
             self.setIcon(figure_icon(mood_colour(*look[:2]), emotion, badge=link.unread > 0))
         # Some trays read a tooltip as markup and others as text, so no escaping suits them all.
         lines = [f"{link.name.replace('<', '‹')} {link.feeling()}"]
