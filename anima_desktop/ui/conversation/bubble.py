@@ -64,7 +64,10 @@ class Bubble(QWidget):
         self.marked = False
         self._fitted = 0
         self.text = QTextEdit(self, readOnly=True, tabChangesFocus=True)
-        self.text.setObjectName("bare")
+        # Not by the style sheet, whose cache keeps a kilobyte of each such editor after it is gone.
+        self.text.setFrameShape(QTextEdit.Shape.NoFrame)
+        self.text.viewport().setAutoFillBackground(False)
+        self.text.setLineWrapMode(QTextEdit.LineWrapMode.FixedPixelWidth)
         self.text.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.text.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -89,8 +92,8 @@ class Bubble(QWidget):
         """Lay it out in a column of that width, and give its height."""
         if width != self._fitted:
             self._fitted, document = width, self.text.document()
-            document.setTextWidth(min(WIDEST, width - BESIDE) - 2 * PADDING_X)
-            document.setTextWidth(inner := math.ceil(document.idealWidth()) + 2)
+            self.text.setLineWrapColumnOrWidth(min(WIDEST, width - BESIDE) - 2 * PADDING_X)
+            self.text.setLineWrapColumnOrWidth(inner := math.ceil(document.idealWidth()) + 2)
             height, outer = math.ceil(document.size().height()), inner + 2 * PADDING_X
             left, top = width - outer - 1 if self.shown.from_user else 1, DAY_HEIGHT if self.shown.day else 1
             self.box = QRect(left, top, outer, height + 2 * PADDING_Y - LEADING + 2)
