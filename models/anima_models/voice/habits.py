@@ -23,6 +23,8 @@ ECHO_TOKENS = 4
 ECHO_PENALTY = 3.0
 """For completing a run of that many tokens from the message, its own recent lines or this reply."""
 SAME_OPENING_PENALTY = 1.5
+VAGUE_OPENING_PENALTY = 2.0
+"""In small talk. A reply that begins with its subject stays on it, and one that begins with "That" often does not."""
 WORN_WORD_PENALTY = 1.5
 """For a mood word from its own recent lines, or one word would serve for a whole low week."""
 RECALL_BONUS = 2.5
@@ -37,6 +39,7 @@ OWN_LINES = 6
 READ_CHARACTERS = 2000
 LOOK_BACK_CHARACTERS = 60
 FIRST_PERSON = {"i", "m", "ve", "am", "me", "my", "mine", "myself", "we", "our"}
+VAGUE_OPENINGS = {"That", "It", "Good"}
 MARKUP = re.compile(r"[*#<\[\]{}`]")
 WORD_START = re.compile(r" ?[\w¿¡\ufffd]")
 """U+FFFD stands for a token that holds only part of a character."""
@@ -67,12 +70,13 @@ class Habits:
         self._text, self._tokens = start, tokenise(start)
         self._phrases = _phrases(plan.may_ask)
         self._begins_freely = not start
+        self._small_talk = plan.intent in TONE_ONLY
         self._owes_question = plan.intent is Intent.ASK and plan.may_ask
         # Given a second sentence about a quoted remark, it mixes up who said it, or embroiders.
         self._one_sentence = plan.intent in {Intent.CONFIDE, Intent.REMEMBER} or plan.reason is Reason.DOUBT
 
         against_mood = _lists()["mood"]["dull" if plan.valence > 0 else "bright"].split()
-        penalty = AGAINST_MOOD_PENALTY * min(1.0, plan.valence**2) * (plan.intent in TONE_ONLY)
+        penalty = AGAINST_MOOD_PENALTY * min(1.0, plan.valence**2) * self._small_talk
         penalty *= ADAPTED_SHARE if adapted else 1.0
         self._word_penalties = dict.fromkeys(against_mood, penalty)
 
@@ -80,7 +84,7 @@ class Habits:
         message, history = brief.message[:READ_CHARACTERS], [line.text[:READ_CHARACTERS] for line in brief.history]
         talk = " ".join([message, brief.topic, quoted, *history]).lower()
         self._message = message.lower()
-        if plan.intent in TONE_ONLY:
+        if self._small_talk:
             overstated = [word for word in _lists()["overstated"].split() if word not in self._message]
             self._word_penalties |= dict.fromkeys(overstated, math.inf)
         self._giveaways = {word for word in ([] if adapted else giveaways()) if not re.search(rf"\b{word}", talk)}
@@ -116,6 +120,7 @@ class Habits:
         return (
             ECHO_PENALTY * (tuple(run) in self._said)
             + SAME_OPENING_PENALTY * same_openings
+            + VAGUE_OPENING_PENALTY * (self._small_talk and not self._text and piece.strip() in VAGUE_OPENINGS)
             + self._word_penalties.get(piece.strip().lower(), 0.0)
             + ASKED_WORD_PENALTY * (piece[:1] == " " and not self._only_asked.isdisjoint(content(piece)))
             - self._recall_bonus * recalled
