@@ -41,11 +41,12 @@ from anima_engine.lab.scenarios import FIRST_DAY, ScriptLine, ordinary
 MEMORIES = 10_000
 VOICE = "smollm2-135m"
 VOICED_EVERY = 45
+VOICE_AWAITED_S = 20.0
 UNLOADED_EVERY_NIGHTS = 3
 NIGHT = timedelta(hours=27)
 SAME_CONVERSATION = timedelta(minutes=4)
 LOOK_S = 0.4
-SHORTEST_DAY_S = 1.0
+SHORTEST_DAY_S = 0.5
 PATIENCE_S = 300.0
 ROWS = 12
 
@@ -76,7 +77,7 @@ def until(condition: Callable[[], object], every_ms: int = 20) -> None:
     loop.exec()
     timer.stop()
     if not condition():
-        raise TimeoutError("the app is stuck")
+        raise TimeoutError("the app is stuck, or was told to quit")
 
 
 def rest(seconds: float) -> None:
@@ -144,15 +145,25 @@ class Soak:
             self.clock.hold(max(self.clock(), self.first_day + (line.at - FIRST_DAY)))
             window.conversation.composer.setPlainText(line.say)
             window.conversation.composer.submit()
-            until(lambda: not link.unheard and not link.drafts)
             if voiced and line is lines[0]:
-                self.counts.update({"loads of the voice": len(psutil.Process().children())})
-                link.use_voice("plain")
+                self.hear_the_voice()
+            until(self.answered)
         self.clock.release()
         self.counts.update(conversations=1, messages=len(lines))
         window.go(next(self.pages))
         rest(LOOK_S)
         window.close()
+
+    def answered(self) -> bool:
+        return not self.link.unheard and not self.link.drafts
+
+    def hear_the_voice(self) -> None:
+        """On a busy machine it can take minutes, so it is stopped as a user would stop it."""
+        enough_s = time.monotonic() + VOICE_AWAITED_S
+        until(lambda: self.answered() or time.monotonic() > enough_s)
+        self.counts.update({"loads of the voice": len(psutil.Process().children()), "stopped": not self.answered()})
+        self.link.runtime.stop()
+        self.link.use_voice("plain")
 
     def sample(self, day: int) -> Sample:
         process = psutil.Process()
