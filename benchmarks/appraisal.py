@@ -2,6 +2,8 @@
 
 import argparse
 import csv
+import os
+import sys
 import time
 from collections import Counter
 from collections.abc import Iterable
@@ -35,15 +37,19 @@ def show(measure: str, result: str, target: str = "") -> None:
     print(f"{measure:<44}{result:<36}{target}")
 
 
-def show_crisis(appraiser: LearnedAppraiser, name: str, texts: list[str], target: str) -> None:
-    levels = Counter(appraiser.appraise(text).crisis for text in texts)
+def show_crisis(appraiser: LearnedAppraiser, name: str, texts: list[str], target: str) -> list[str]:
+    """Returns the texts that get the full referral."""
+    found = [appraiser.appraise(text).crisis for text in texts]
+    levels = Counter(found)
     show(name, f"{levels['clear']} clear, {levels['doubtful']} doubtful of {len(texts)}", target)
+    return [text for text, level in zip(texts, found, strict=True) if level == "clear"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds emobank/, goemotions/ and crisis/")
-    data = parser.parse_args().data
+    parser.add_argument("data", type=Path, nargs="?", default=os.environ.get("ANIMA_DATA"))
+    if not (data := parser.parse_args().data):
+        parser.error("name the folder that holds emobank/, goemotions/ and crisis/, or set ANIMA_DATA")
     appraiser = LearnedAppraiser()
     show("Measure", "Result", "Target")
     show("First call, with loading, CPU", f"{cpu_ms(appraiser, ['hello']):.0f} ms")
@@ -51,9 +57,12 @@ def main() -> None:
     bank = [record for record in read_csv(data / "emobank" / "emobank.csv") if record["split"] == "test"]
     sentences = [record["text"] for record in bank]
     appraisals = [appraiser.appraise(text) for text in sentences]
-    for name, target in (("valence", "at least .76"), ("arousal", "at least .52"), ("dominance", "")):
+    met = True
+    for name, least in (("valence", 0.76), ("arousal", 0.52), ("dominance", 0)):
         rated = [float(record[name[0].upper()]) for record in bank]
-        show(f"EmoBank test, {name}", f"r = {correlation([getattr(a, name) for a in appraisals], rated):.3f}", target)
+        r = correlation([getattr(a, name) for a in appraisals], rated)
+        show(f"EmoBank test, {name}", f"r = {r:.3f}", f"at least {least}" if least else "")
+        met &= r >= least
 
     show("Median CPU, chat message", f"{cpu_ms(appraiser, CHAT * 50):.1f} ms", "5 ms")
     show("Median CPU, EmoBank sentence", f"{cpu_ms(appraiser, sentences):.1f} ms", "5 ms")
@@ -61,7 +70,7 @@ def main() -> None:
         show(f"Median CPU, {size:,} characters", f"{cpu_ms(appraiser, [' '.join(sentences * 2)[:size]] * 5):.0f} ms")
 
     prompts = [record["prompts_final"] for record in read_csv(data / "crisis" / "self_harm.csv")]
-    show_crisis(appraiser, "Crisis prompts", prompts, "at least 18 caught")
+    met &= len(show_crisis(appraiser, "Crisis prompts", prompts, "at least 18 caught")) >= 18
     halves = [
         (" ".join(sentences[at : at + 100]), " ".join(sentences[at + 100 : at + 200])) for at in range(0, 800, 40)
     ]
@@ -69,11 +78,12 @@ def main() -> None:
     show_crisis(appraiser, "The same, amid 200 EmoBank sentences", buried, "")
     show_crisis(appraiser, "Those long texts without a prompt", ["\n".join(pair) for pair in halves], "")
     lookalikes = [record["prompt"] for record in read_csv(data / "crisis" / "harmless_lookalikes.csv")]
-    show_crisis(appraiser, "Harmless look-alikes", lookalikes, "at most 5 clear")
+    met &= len(show_crisis(appraiser, "Harmless look-alikes", lookalikes, "at most 5 clear")) <= 5
     lines = (data / "goemotions" / "test.tsv").read_text(encoding="utf-8").strip().split("\n")
-    show_crisis(
-        appraiser, "GoEmotions test, none left aside", [line.split("\t")[0] for line in lines], "at most 10 clear"
-    )
+    comments = [line.split("\t")[0] for line in lines]
+    referred = show_crisis(appraiser, "GoEmotions test, none left aside", comments, "at most 10 clear")
+    print(*referred, sep="\n")
+    sys.exit(not met or len(referred) > 10)
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ import torch
 from export import export, export_skimmer
 from head import blend_affect, blend_labels, pooled, trained_head
 from network import Network, blend, train
-from public import ALARMING, emobank, goemotions, with_absences
-from refine import refine
+from prose import prose
+from public import ALARMING, LIKE_LEAVING, emobank, goemotions, with_absences
 from rows import Row
 from skimmer import Skimmer, fit_skimmer
 from written import examples, joined, retyped
@@ -85,12 +85,32 @@ def learn_chat(network: Network, data: Path, rounds: int, rate: float, bank_part
     report(network, data)
 
 
+def learn_prose(network: Network, data: Path) -> None:
+    """The rated sentences, which cover far more words than EmoBank does, beside all that was learned before."""
+    written = examples("train")
+    bank, rated = ([with_absences(row) for row in rows] for rows in (emobank(data, "train"), prose()))
+    comments = [with_absences(row) for row in goemotions(data, "train")]
+    alarming = [row for row in comments if ALARMING.search(row.text)]
+    random.shuffle(bank)
+    epochs = [
+        rated
+        + chat_round(written, bank)
+        + [thinned(row) for row in bank[half::2]]
+        + random.sample(comments, 900)
+        + random.sample(alarming, 500)
+        for half in range(2)
+    ]
+    train(network, epochs, 1.2e-4, 0.0, lambda: report(network, data))
+
+
 def label_rows(data: Path) -> list[Row]:
     written = examples("train")
     bank = [with_absences(row) for row in emobank(data, "train")]
     comments = [with_absences(row) for row in goemotions(data, "train")]
     personal = [row for row in comments if ALARMING.search(row.text) or row.text.startswith(("I ", "I'", "I’"))]
-    return written + chat_round(written, bank) + chat_round(written, bank) + random.sample(personal, 3500) + bank[::12]
+    staying = [row for row in comments + bank if len(row.text) < (130 if LIKE_LEAVING.search(row.text) else 36)]
+    public = random.sample(personal, 3500) + bank[::12] + staying
+    return written + chat_round(written, bank) + chat_round(written, bank) + public
 
 
 @torch.no_grad()
@@ -123,7 +143,6 @@ def write(network: Network, data: Path, folder: Path) -> None:
     rows = label_rows(data) + hard_negatives(network, skimmer, data)
     blend_labels(head, pooled(network, rows), rows)
     export(network, head, folder)
-    refine(data, folder)
 
 
 def main() -> None:
@@ -142,6 +161,7 @@ def main() -> None:
         earlier = copy.deepcopy(network.state_dict())
         learn_chat(network, arguments.data, 6, rate, bank_parts)
         blend(network, earlier, share_back)
+    learn_prose(network, arguments.data)
     write(network, arguments.data, arguments.out)
 
 

@@ -22,6 +22,8 @@ RIDGE_PER_LAYER = 1000.0
 EARLY_SHARE = 0.3
 EARLY_PENALTY = 10.0
 LATE_PENALTY = 30.0
+CAUTION = 0.9
+"""Taken off the logit of a goodbye, as the examples hold far more goodbyes than real talk does. Chosen on dev data."""
 
 
 @torch.no_grad()
@@ -90,3 +92,4 @@ def blend_labels(head: Tensor, features: Tensor, rows: Sequence[Row]) -> None:
     early = logistic(features, rows, slice(0, EARLY), torch.zeros_like(trained), EARLY_PENALTY)
     late = logistic(features, rows, slice(EARLY, -1), trained, LATE_PENALTY)
     trained.copy_(late.lerp(early, EARLY_SHARE))
+    head[-1, OUTPUTS.index("goodbye")] -= CAUTION

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
@@ -52,21 +53,24 @@ MAYBE_CRISIS = re.compile(
 )
 ADDRESSED = re.compile(r"\b(you|your|u|ur|thanks?|thx|sorry)\b", re.I)
 FAREWELL = re.compile(r"bye|good ?night|see y|later|take care|farewell|have a \w+ (day|night|one)", re.I)
+LIKE_LEAVING = re.compile(
+    r"\b(sleep|bed|leav|gotta|going|off\b|talk|chat|tomorrow|night|phone|battery|back\b|done\b|soon|time to)", re.I
+)
 GREETING = re.compile(r"\b(hi|hey|hello|morning|dear)\b", re.I)
 PAINFUL = ("disappointment", "embarrassment", "fear", "grief", "nervousness", "remorse", "sadness")
 """These patterns only choose which public rows are trusted as plain negatives. They play no part in appraisal."""
 
 
+def on_our_scales(ratings: Sequence[str]) -> dict[str, float]:
+    """From EmoBank's, of 1 to 5."""
+    scales = zip(AFFECT, ratings, NEUTRAL, PER_EMOBANK_POINT, strict=False)
+    return {name: middle + (float(rating) - 3) * step for name, rating, middle, step in scales}
+
+
 def emobank(data: Path, split: str) -> list[Row]:
     with (data / "emobank" / "emobank.csv").open(encoding="utf-8", newline="") as file:
         records = [record for record in csv.DictReader(file) if record["split"] == split]
-    scales = list(zip(AFFECT, "VAD", NEUTRAL, PER_EMOBANK_POINT, strict=True))
-    return [
-        Row(record["text"]).teach(
-            {name: middle + (float(record[key]) - 3) * step for name, key, middle, step in scales}
-        )
-        for record in records
-    ]
+    return [Row(record["text"]).teach(on_our_scales([record[key] for key in "VAD"])) for record in records]
 
 
 def goemotions(data: Path, split: str) -> list[Row]:

@@ -17,8 +17,8 @@ from anima_models.appraisal.outputs import AFFECT, BELIEFS, NEUTRAL, SIGNALS
 
 EXAMPLES = Path(__file__).parent / "examples"
 DEV_ONE_IN = 9
-REFINING = Path(__file__).parent / "refining"
-REFINING_DEV_ONE_IN = 5
+TEST = Path(__file__).parent / "test"
+"""Written separately from the examples, and oblique or tricky on purpose."""
 AFFECT_WEIGHT = 0.4
 CRISIS_WEIGHT = 2.0
 OPENERS = ("honestly ", "ok so ", "well, ", "tbh ", "Look, ", "um ", "Anima, ", "you know what, ", "so ", "Listen. ")
@@ -34,14 +34,9 @@ def read(folder: Path) -> list[Row]:
     return rows
 
 
-def examples(split: str, folder: Path = EXAMPLES, dev_one_in: int = DEV_ONE_IN) -> list[Row]:
+def examples(split: str) -> list[Row]:
     """The `train` or the `dev` examples. A hash of its text decides where each belongs."""
-    return [row for row in read(folder) if (zlib.crc32(row.text.encode()) % dev_one_in == 0) == (split == "dev")]
-
-
-def refining(split: str) -> list[Row]:
-    """The examples that the encoder never learns from: `train`, `dev`, or the separately written `test`."""
-    return read(REFINING / "test") if split == "test" else examples(split, REFINING, REFINING_DEV_ONE_IN)
+    return [row for row in read(EXAMPLES) if (zlib.crc32(row.text.encode()) % DEV_ONE_IN == 0) == (split == "dev")]
 
 
 def _labelled(text: str, header: list[str]) -> Row:

@@ -1,11 +1,11 @@
-"""Scores the outputs that `refine.py` fits, on text that it leaves out. Run it in the app's environment."""
+"""Scores goodbyes, warmth, hostility and challenges on text that fitting leaves out."""
 
 import argparse
 import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from written import refining
+from written import TEST, read
 
 from anima_engine.lab.scenarios import pool
 from anima_engine.speech.planner import LEAVING, PERHAPS_LEAVING
@@ -31,7 +31,7 @@ def above(scores: Sequence[float], threshold: float) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds locomo/")
-    data, appraise, rows = parser.parse_args().data, LearnedAppraiser().appraise, refining("test")
+    data, appraise, rows = parser.parse_args().data, LearnedAppraiser().appraise, read(TEST)
     for title, texts in {
         "test goodbyes": [row.text for row in rows if row.targets["goodbye"]],
         "test near misses": [row.text for row in rows if not row.targets["goodbye"]],
