@@ -25,6 +25,7 @@ ECHO_PENALTY = 3.0
 SAME_OPENING_PENALTY = 1.5
 VAGUE_OPENING_PENALTY = 2.0
 """In small talk. A reply that begins with its subject stays on it, and one that begins with "That" often does not."""
+TIC_PENALTY = 2.0
 WORN_WORD_PENALTY = 1.5
 """For a mood word from its own recent lines, or one word would serve for a whole low week."""
 RECALL_BONUS = 2.5
@@ -85,8 +86,8 @@ class Habits:
         talk = " ".join([message, brief.topic, quoted, *history]).lower()
         self._message = message.lower()
         if self._small_talk:
-            overstated = [word for word in _lists()["overstated"].split() if word not in self._message]
-            self._word_penalties |= dict.fromkeys(overstated, math.inf)
+            for kind, cost in (("overstated", math.inf), ("tics", TIC_PENALTY)):
+                self._word_penalties |= {word: cost for word in _lists()[kind].split() if word not in self._message}
         self._giveaways = {word for word in ([] if adapted else giveaways()) if not re.search(rf"\b{word}", talk)}
 
         own = [line.text for line in brief.history if line.speaker == "companion"][-OWN_LINES:]
