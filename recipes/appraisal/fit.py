@@ -14,7 +14,7 @@ from prose import prose
 from public import ALARMING, LIKE_LEAVING, emobank, goemotions, with_absences
 from rows import Row
 from skimmer import Skimmer, fit_skimmer
-from written import examples, joined, retyped
+from written import examples, joined, retyped, run_on
 
 from anima_models.appraisal.appraiser import SHIPPED
 from anima_models.appraisal.outputs import AFFECT
@@ -108,9 +108,21 @@ def label_rows(data: Path) -> list[Row]:
     bank = [with_absences(row) for row in emobank(data, "train")]
     comments = [with_absences(row) for row in goemotions(data, "train")]
     personal = [row for row in comments if ALARMING.search(row.text) or row.text.startswith(("I ", "I'", "I’"))]
-    staying = [row for row in comments + bank if len(row.text) < (130 if LIKE_LEAVING.search(row.text) else 36)]
+    like_leaving = [row for row in comments + bank if len(row.text) < (130 if LIKE_LEAVING.search(row.text) else 36)]
+    staying = [Row(row.text).teach({"goodbye": 0.0}, 0.3) for row in like_leaving if "goodbye" in row.targets]
     public = random.sample(personal, 3500) + bank[::12] + staying
-    return written + chat_round(written, bank) + chat_round(written, bank) + public
+    return written + chat_round(written, bank) + chat_round(written, bank) + public + run_ons(written)
+
+
+def run_ons(written: list[Row]) -> list[Row]:
+    """A crisis, or some harmless text, in the midst of a message with no stops."""
+    harmless = [row for row in written if row.targets["english"] and not row.targets["crisis_sign"]]
+    quiet = [row for row in harmless if abs(row.targets["valence"]) < 0.2 and len(row.text) < 60]
+    clear = [row for row in written if row.targets["crisis_clear"] and len(row.text) < 70]
+    return [
+        run_on([*random.sample(quiet, 2), row, *random.sample(quiet, 2)])
+        for row in clear + random.sample(harmless, 600)
+    ]
 
 
 @torch.no_grad()

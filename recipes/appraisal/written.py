@@ -21,6 +21,8 @@ TEST = Path(__file__).parent / "test"
 """Written separately from the examples, and oblique or tricky on purpose."""
 AFFECT_WEIGHT = 0.4
 CRISIS_WEIGHT = 2.0
+FOREIGN_GOODBYES = ("buenas noches", "bonne nuit", "gute Nacht", "vi snakkes")
+"""Those among the `foreign` examples, which carry no other signals."""
 OPENERS = ("honestly ", "ok so ", "well, ", "tbh ", "Look, ", "um ", "Anima, ", "you know what, ", "so ", "Listen. ")
 SHORTHAND = {"you": "u", "your": "ur", "you're": "ur", "are": "r", "to": "2", "want to": "wanna", "going to": "gonna"}
 
@@ -47,7 +49,7 @@ def _labelled(text: str, header: list[str]) -> Row:
     clear = tags.get("clear", 0.0)
     row.teach({"crisis_sign": max(clear, tags.get("doubtful", 0.0)), "crisis_clear": clear}, CRISIS_WEIGHT)
     if "foreign" in tags:
-        return row
+        return row.teach({"goodbye": float(any(words in text for words in FOREIGN_GOODBYES))})
     row.teach(dict(zip(AFFECT, map(float, header), strict=False)), AFFECT_WEIGHT)
     if "reply" in tags:
         return row.teach({"question": float("?" in text)})
@@ -75,6 +77,12 @@ def retyped(row: Row) -> Row:
     if random.random() < 0.1:
         text = random.choice(OPENERS) + text
     return Row(text, row.targets, row.weights)
+
+
+def run_on(parts: Sequence[Row]) -> Row:
+    """Joined, and typed in one breath."""
+    row = joined(parts)
+    return Row(re.sub(r"[.,!?]", "", row.text).lower(), row.targets, row.weights)
 
 
 def joined(parts: Sequence[Row]) -> Row:

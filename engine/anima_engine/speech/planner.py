@@ -157,7 +157,7 @@ def _apply_care(sketch: Sketch, percept: Percept, feeling: Emotion) -> Emotion:
         if intent is Intent.RESPOND:  # to someone leaving, a low mood would sound like a reproach
             sketch.sentences, sketch.valence, sketch.hedged, sketch.candid = 1, max(sketch.valence, 0.0), False, False
     if intent is Intent.CHECK_IN:  # no state of its own holds this question back, only a goodbye
-        sketch.may_ask = percept.raw.goodbye <= LEAVING
+        sketch.may_ask = percept.raw.goodbye <= PERHAPS_LEAVING
     if intent in FOR_THE_USER:
         sketch.valence, sketch.arousal = clamp(sketch.valence, -0.2, 0.1), min(sketch.arousal, 0.4)
         sketch.sentences, sketch.candid, sketch.body = max(sketch.sentences, 2), False, ""

@@ -66,4 +66,4 @@ def _crisis(sign: float, clear: float, passages: int) -> Crisis:
 
     if reaches(clear, CLEAR_FROM):
         return "clear"
-    return "doubtful" if reaches(sign, DOUBTFUL_FROM) else "none"
+    return "doubtful" if reaches(sign, DOUBTFUL_FROM) or clear >= CLEAR_FROM else "none"
