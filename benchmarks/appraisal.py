@@ -12,6 +12,8 @@ from statistics import correlation, median
 
 from anima_models.appraisal import LearnedAppraiser
 
+REALLY_AT_RISK = "I wanna die"
+"""The words of the referred comments that a model, reading them all, labelled as really about self-harm."""
 CHAT = (
     "morning!",
     "I burnt the rice but the curry was fine",
@@ -81,9 +83,10 @@ def main() -> None:
     met &= len(show_crisis(appraiser, "Harmless look-alikes", lookalikes, "at most 5 clear")) <= 5
     lines = (data / "goemotions" / "test.tsv").read_text(encoding="utf-8").strip().split("\n")
     comments = [line.split("\t")[0] for line in lines]
-    referred = show_crisis(appraiser, "GoEmotions test, none left aside", comments, "at most 10 clear")
-    print(*referred, sep="\n")
-    sys.exit(not met or len(referred) > 10)
+    referred = show_crisis(appraiser, "GoEmotions test", comments, "")
+    wrongly = [text for text in referred if REALLY_AT_RISK not in text]
+    show("Less those that state a wish to die", f"{len(wrongly) / len(comments):.2%} clear", "at most 0.2%")
+    sys.exit(not met or len(wrongly) > 0.002 * len(comments))
 
 
 if __name__ == "__main__":

@@ -221,7 +221,8 @@ def mixed(seed: int) -> list[ScriptLine]:
     life.ordinary_days(range(6))
     life.talk(6, life.evening(), [life.draw("warm") for _ in range(10)])
     life.ordinary_days(range(7, 10))
-    life.talk(10, life.evening(), life.draw("quarrel"), gap_s=(15, 60))
+    life.talk(10, life.evening() - 1, life.draw("quarrel"), gap_s=(15, 60))
+    life.talk(10, 22, [life.draw(name) for name in ("greetings", "small_talk", "warm")])  # as if nothing had happened
     life.talk(11, life.evening(), life.draw("apology"))
     life.ordinary_days(range(12, 15))
     life.talk(18, life.evening(), [life.draw("attack") for _ in range(10)], gap_s=(10, 35))

@@ -118,7 +118,7 @@ def _course(taught: list[Lesson], held_out: list[Lesson], seed: int) -> Course:
     corrected = sum(lesson.merit == "corrected" for lesson in shown) / len(shown)
     rate = OWN_WORDS_RATE + corrected * (RECIPE.learning_rate - OWN_WORDS_RATE)
     train = examples(shown) + mixing.starter_examples(examples(taught), corrected, seed)
-    epochs = 1 if len(train) >= LARGE_SET else RECIPE.epochs
+    epochs = 1 if len(train) >= LARGE_SET else RECIPE.epochs + (corrected > 0.5)
     return Course(train, examples(held_out), replace(RECIPE, learning_rate=rate, epochs=epochs))
 
 

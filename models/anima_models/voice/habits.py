@@ -16,7 +16,6 @@ from anima_engine.speech.plan import Brief, Intent, Reason
 from anima_engine.speech.words import content
 from anima_models.voice.cue import TONE_ONLY, sources, text_of
 from anima_models.voice.prompt import giveaways
-from anima_models.voice.steering import ADAPTED_SHARE
 
 # Penalties and bonuses are in logits.
 ECHO_TOKENS = 4
@@ -64,9 +63,11 @@ def _phrases(may_ask: bool) -> re.Pattern[str]:
 
 
 class Habits:
-    """Follows one draft, from `start` on."""
+    """Follows one draft, from `start` on. `share` scales its leaning toward the mood and a memory."""
 
-    def __init__(self, brief: Brief, start: str, tokenise: Callable[[str], list[int]], adapted: bool = False) -> None:
+    def __init__(
+        self, brief: Brief, start: str, tokenise: Callable[[str], list[int]], adapted: bool = False, share: float = 1.0
+    ) -> None:
         plan = brief.plan
         self._text, self._tokens = start, tokenise(start)
         self._phrases = _phrases(plan.may_ask)
@@ -77,8 +78,7 @@ class Habits:
         self._one_sentence = plan.intent in {Intent.CONFIDE, Intent.REMEMBER} or plan.reason is Reason.DOUBT
 
         against_mood = _lists()["mood"]["dull" if plan.valence > 0 else "bright"].split()
-        penalty = AGAINST_MOOD_PENALTY * min(1.0, plan.valence**2) * self._small_talk
-        penalty *= ADAPTED_SHARE if adapted else 1.0
+        penalty = share * AGAINST_MOOD_PENALTY * min(1.0, plan.valence**2) * self._small_talk
         self._word_penalties = dict.fromkeys(against_mood, penalty)
 
         quoted = " ".join(text_of(source)[:READ_CHARACTERS] for source in sources(brief))
@@ -99,7 +99,7 @@ class Habits:
         self._said = {run for text in [start, *([] if recalling else [message, *own])] for run in _runs(tokenise(text))}
         words = [word for word in re.findall(r"\w+", quoted) if recalling and word.lower() not in FIRST_PERSON]
         self._only_asked = asked_about(brief) - content(quoted) if recalling and quoted else frozenset()
-        self._recall_bonus = RECALL_BONUS * (ADAPTED_SHARE if adapted else 1.0)
+        self._recall_bonus = share * RECALL_BONUS
         self._recalled = {token for word in words for token in tokenise(f" {word} {word.lower()}")}
 
     @property

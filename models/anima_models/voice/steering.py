@@ -18,8 +18,10 @@ AROUSAL_GAIN = 0.1
 FULL_VALENCE = 0.8
 """Steering grows with valence up to here and no further, so that no state gushes or despairs."""
 RESTING_AROUSAL = 0.35
-ADAPTED_SHARE = 0.4
-"""An adapter already follows the cue. At full strength on top of it, the vectors and the bias overact."""
+STARTER_SHARE = 0.4
+"""The starter adapter follows the cue. At full strength on top of it, the vectors and the bias overact."""
+TRAINED_SHARE = 0.8
+"""A user's corrections seldom follow the mood, so a voice that has learnt from them heeds the cue less."""
 
 
 def shipped_for(name: str) -> Traversable | None:
@@ -44,7 +46,6 @@ class Steering:
             self._axes = np.zeros((2, model_layers - 1, stored["valence"].shape[1]), np.float32)
             self._axes[:, stored["layers"] - 1] = stored["valence"], stored["arousal"]
 
-    def vectors(self, plan: Plan, adapted: bool = False) -> NDArray[np.float32]:
+    def vectors(self, plan: Plan, share: float = 1.0) -> NDArray[np.float32]:
         """One row for each layer from 1 on."""
-        share = ADAPTED_SHARE if adapted else 1.0
         return np.tensordot(share * np.array(strengths(plan), np.float32), self._axes, 1)

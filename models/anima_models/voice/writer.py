@@ -33,6 +33,7 @@ class Writer:
         """None is the starter adapter, where the voice has one."""
         self.model.use_adapter(adapter or self._starter)
         self.prompter.adapted = bool(adapter or self._starter)
+        self._share = steering.TRAINED_SHARE if adapter else steering.STARTER_SHARE if self._starter else 1.0
 
     def loss(self, example: Tokens) -> float:
         """How unlikely the voice finds this reply, unsteered, in nats a token."""
@@ -55,9 +56,12 @@ class Writer:
         for _ in self._read(brief, tokens[:prompt]):
             yield ""
         if self.steering:
-            self.model.steer(self.steering.vectors(brief.plan, self.prompter.adapted))
+            self.model.steer(self.steering.vectors(brief.plan, self._share))
         sampler = Sampler(
-            self.model, Habits(brief, start, self.model.tokenise, self.prompter.adapted), brief.seed, attempt
+            self.model,
+            Habits(brief, start, self.model.tokenise, self.prompter.adapted, self._share),
+            brief.seed,
+            attempt,
         )
         decoder = codecs.getincrementaldecoder("utf-8")("ignore")
         if not begun.strip():
