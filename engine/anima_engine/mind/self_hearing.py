@@ -21,7 +21,7 @@ Endorsement = Literal["endorsed", "automatic", "not_mine"]
 
 TOLERATED_GAP, HOPELESS_GAP = 0.15, 0.62
 ENDORSED_ABOVE = 0.66
-NOT_MINE_BELOW = 0.47
+NOT_MINE_BELOW = 0.5
 FIT_SHARE = 0.7
 # Some words rightly carry the user's trouble or joy, or a sober truth, more than its own feeling.
 MAY_BE_DARKER = (Intent.COMFORT, Intent.REPAIR, Intent.CONFIDE, Intent.BE_HONEST)
