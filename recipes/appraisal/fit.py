@@ -101,6 +101,8 @@ def learn_prose(network: Network, data: Path) -> None:
         for half in range(2)
     ]
     train(network, epochs, 1.2e-4, 0.0, lambda: report(network, data))
+    last = [thinned(row) for row in bank] + random.sample(chat_round(written, bank), 2000)
+    train(network, [last], 5e-5, 0.0, lambda: report(network, data))
 
 
 def label_rows(data: Path) -> list[Row]:
@@ -173,7 +175,9 @@ def main() -> None:
         earlier = copy.deepcopy(network.state_dict())
         learn_chat(network, arguments.data, 6, rate, bank_parts)
         blend(network, earlier, share_back)
+    earlier = copy.deepcopy(network.state_dict())
     learn_prose(network, arguments.data)
+    blend(network, earlier, 0.35)
     write(network, arguments.data, arguments.out)
 
 
