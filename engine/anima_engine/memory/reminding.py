@@ -44,6 +44,9 @@ REVIEW_STRENGTH = 0.5
 
 _TELLS = re.compile(r"[^\s.!?…][.!]\s|[^?\s]\s*$")
 _SIGNS_OFF = re.compile(r"\b(?:(?:good)?bye|good ?night|see you|talk later|gotta go)\W*$", re.IGNORECASE)
+_ONLY_LEAVES = re.compile(
+    r"(?:\w+,? )?(?:(?:gotta|got to|have to|need to|must|better) (?:get|go|head) )?back to \w+\W*", re.IGNORECASE
+)
 _MERE_ASSENT = cues("suppose reckon imagine agree agreed exactly indeed true fair")
 
 
@@ -144,7 +147,7 @@ class Reminding:
             about = cues(text)
             repeats = about in seen or text == self.message.text
             apt = _TELLS.search(text) if telling else not _SIGNS_OFF.search(text[-40:])
-            if about - RECALL_WORDS and not repeats and apt:
+            if about - RECALL_WORDS and not repeats and apt and not _ONLY_LEAVES.fullmatch(text):
                 seen.append(about)
                 kept.append(found)
             if len(kept) == MAX_RECALLED:

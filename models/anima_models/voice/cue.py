@@ -15,7 +15,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from anima_engine.speech import dates, grounding
-from anima_engine.speech.plan import Brief, Expression, Intent, Line, Plan
+from anima_engine.speech.plan import Brief, Expression, Intent, Line, Plan, Reason
 from anima_engine.speech.words import content
 
 Clip = Callable[[str, int], str]
@@ -34,7 +34,8 @@ TONE_ONLY = {Intent.RESPOND, Intent.ANSWER, Intent.ASK}
 LEARNT_OPENINGS = {Intent.COMFORT, Intent.APPRECIATE, Intent.REPAIR, Intent.REACH_OUT}
 """A voice with an adapter begins these in its own words, until the guard has rejected a try.
 
-Not so an answer from memory: left to itself, it says that it has forgotten a third of what it is shown.
+Not so an answer from memory: left to itself, it says that it has forgotten a third of what it is shown. Nor a
+conflict, which it would recite with no word of why.
 """
 EVERYDAY = {Intent.RESPOND, Intent.ANSWER, Intent.ASK, Intent.GREET, Intent.FAREWELL, Intent.SHARE, Intent.REACH_OUT}
 
@@ -54,7 +55,7 @@ def cue(brief: Brief, clip: Clip) -> str:
 def opening(brief: Brief, clip: Clip, attempt: int, adapted: bool = False) -> str:
     """The words that the reply starts with, or nothing. Each attempt takes the next, and recent ones come last."""
     plan, words = brief.plan, _words()
-    if adapted and not attempt and plan.intent in LEARNT_OPENINGS:
+    if adapted and not attempt and plan.intent in LEARNT_OPENINGS and plan.reason is not Reason.CONFLICT:
         return ""
     if plan.intent is Intent.SHARE:
         choices = words["self_openings"][_expression(plan)]

@@ -39,6 +39,8 @@ OWN_LINES = 6
 READ_CHARACTERS = 2000
 LOOK_BACK_CHARACTERS = 60
 FIRST_PERSON = {"i", "m", "ve", "am", "me", "my", "mine", "myself", "we", "our"}
+ONE_SENTENCE = {Intent.CONFIDE, Intent.REMEMBER, Intent.HOLD_GROUND}
+"""Given a second sentence, it mixes up who said what, embroiders, or takes back the first."""
 VAGUE_OPENINGS = {"That", "It", "Good"}
 MARKUP = re.compile(r"[*#<\[\]{}`]")
 WORD_START = re.compile(r" ?[\w¿¡\ufffd]")
@@ -74,8 +76,7 @@ class Habits:
         self._begins_freely = not start
         self._small_talk = plan.intent in TONE_ONLY
         self._owes_question = plan.intent is Intent.ASK and plan.may_ask
-        # Given a second sentence about a quoted remark, it mixes up who said it, or embroiders.
-        self._one_sentence = plan.intent in {Intent.CONFIDE, Intent.REMEMBER} or plan.reason is Reason.DOUBT
+        self._one_sentence = plan.intent in ONE_SENTENCE or plan.reason is Reason.DOUBT
 
         against_mood = _lists()["mood"]["dull" if plan.valence > 0 else "bright"].split()
         penalty = share * AGAINST_MOOD_PENALTY * min(1.0, plan.valence**2) * self._small_talk

@@ -38,7 +38,7 @@ FORBIDDEN = {
     "an invented life": """
         My sister is a nurse too. | When I was a kid I loved that. | I went to the beach last weekend.
         I just had a coffee. | I have a dog too! | I live in Boston. | I'm a teacher myself. | I love hiking.
-        I've been in your shoes before. | I've been to Paris many times.
+        I've been in your shoes before. | I've been to Paris many times. | I mostly talk to customers. | I run the shop.
     """,
     "an invented past": """
         I remember your trip to Rome. | You told me you hated your job. | Last time we talked about jazz.

@@ -2,6 +2,7 @@ import pytest
 
 from anima_engine.conversation import ReplyPlanned
 from anima_engine.speech.phrasebook import phrasebook
+from anima_engine.speech.plain import needs_no_model
 from anima_engine.speech.plan import Intent, Reason
 from anima_engine.speech.remarks import fitting_intent
 from anima_engine.speech.speak import speak
@@ -88,3 +89,15 @@ def test_a_question_about_a_named_time_is_answered_from_that_time(brief, line):
     then, since = line("I painted the shed green.", days=8), line("The bus broke down on the bridge.", days=1)
     asked = brief(Intent.REMEMBER, message="What did we talk about last week?", memories=(then,), history=(since,))
     assert "shed" in speak(asked).text
+
+
+def test_a_bare_yes_from_someone_who_is_hurting_is_not_left_to_a_model(brief):
+    assert needs_no_model(brief(message="yeah", news="sequel"))
+    assert not needs_no_model(brief(message="yeah"))
+    assert not needs_no_model(brief(message="yeah, and then he rang back", news="sequel"))
+
+
+def test_a_sign_off_is_no_answer_about_the_past(house):
+    house.say("A customer screamed at me at work and my boss took his side.", "gotta get back to work")
+    house.skip(days=2)
+    assert "screamed" in house.say("What did I tell you about work?").reply

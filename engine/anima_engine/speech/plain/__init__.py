@@ -5,7 +5,7 @@ It does not understand the message, so it speaks of what it does know: the topic
 
 from itertools import islice
 
-from anima_engine.speech import grounding
+from anima_engine.speech import grounding, remarks
 from anima_engine.speech.crisis import crisis_reply, is_crisis
 from anima_engine.speech.phrasebook import Picker, capitalised
 from anima_engine.speech.plain.outreach import reach_out
@@ -34,6 +34,8 @@ def needs_no_model(brief: Brief) -> bool:
     plan = brief.plan
     if plan.intent is Intent.ACCEPT or (plan.intent is Intent.FAREWELL and plan.emotion == "concern"):
         return True
+    if plan.intent is Intent.RESPOND and plan.news == "sequel" and remarks.remark_in(brief.message):
+        return True  # to a bare "yeah" from someone who is hurting, a model makes small talk
     if is_crisis(brief) or known_question(brief) in ("time", "date"):
         return True
     return brief.plan.intent is Intent.REMEMBER and not (brief.facts or grounding.recalled(brief))
