@@ -22,8 +22,8 @@ RIDGE_PER_LAYER = 1000.0
 EARLY_SHARE = 0.3
 EARLY_PENALTY = 10.0
 LATE_PENALTY = 30.0
-CAUTION = 0.9
-"""Taken off the logit of a goodbye, as the examples hold far more goodbyes than real talk does. Chosen on dev data."""
+CAUTION = 0.5
+"""Taken off the logit of a goodbye, as the examples hold far more goodbyes than real talk does."""
 
 
 @torch.no_grad()
