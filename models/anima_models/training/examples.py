@@ -18,6 +18,8 @@ class Example(Struct, frozen=True):
     reply: str
     firm: bool = False
     """It declines to agree with a false claim. Only the starter corpus marks this."""
+    teaches_end: bool = True
+    """Its own replies are often cut short by the plan or the guard, and each training would make the next ones shorter."""
 
 
 class Tokeniser:
@@ -33,7 +35,7 @@ class Tokeniser:
     def tokens(self, example: Example, lines: int = LAST_EXCHANGE_LINES) -> Tokens | None:
         """To fit, a long persona is cut, and then the history. None if it is too long even so."""
         brief = example.brief
-        reply = self._vocabulary.whole_reply(example.reply)
+        reply = self._vocabulary.whole_reply(example.reply)[: None if example.teaches_end else -1]
         history = brief.history[-lines:]
         gist = replace(brief.profile, persona=" ".join(brief.profile.persona.split()[:30]))
         for shown in ((history, brief.profile), (history, gist), (history[-2:], gist), ((), gist)):

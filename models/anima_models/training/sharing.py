@@ -11,7 +11,7 @@ class Tokens(Struct, frozen=True):
 
     prompt: list[int]
     reply: list[int]
-    """With the token that ends the turn."""
+    """With the token that ends the turn, where that is to be learnt."""
 
     @property
     def unadapted(self) -> list[int]:
