@@ -68,6 +68,7 @@ def _average(values: Sequence[float]) -> float:
 
 
 VALENCE = _mean("valence of replies", lambda plan: plan.valence)
+LAST_VALENCE = Measure("valence of the last 25 replies", lambda life: fmean(plan.valence for plan in life.plans[-25:]))
 AROUSAL = _mean("arousal of replies", lambda plan: plan.arousal)
 FIRMNESS = _mean("firmness about itself, 0 to 3", lambda plan: 3 - list(Expression).index(plan.expression))
 SENTENCES = _mean("sentences a reply", lambda plan: plan.sentences)
@@ -100,7 +101,7 @@ PREDICTIONS = (
     Prediction("habituation", "warmth", VALENCE, "rises"),
     Prediction("emotion", "quarrel", EMOTIONS, "falls"),
     Prediction("soma", "attack", _mean("share of hedged replies", lambda plan: plan.hedged), "falls"),
-    Prediction("markers", "cold_month", _intending(Intent.SET_BOUNDARY), "rises"),
+    Prediction("markers", "cold_month", _intending(Intent.APPRECIATE), "falls"),
     Prediction("rhythm", "ordinary", OFF_HOURS, "rises"),
     Prediction("oscillators", "ordinary", OUTREACH, "falls"),
     Prediction("core", "routine", VARIATION, "falls"),
@@ -109,9 +110,7 @@ PREDICTIONS = (
     Prediction("gate", "ordinary", WAIT, "falls"),
     Prediction("self_model", "attack", FIRMNESS, "rises"),
     Prediction("prediction", "quarrel", AROUSAL, "falls"),
-    Prediction(
-        "illusion", "shift", _outreach("outreach on a misreading", lambda plan: "reading you" in plan.note), "falls"
-    ),
+    Prediction("illusion", "shift", LAST_VALENCE, "falls"),
     Prediction("noticing", "shift", _outreach("outreach on a change", lambda plan: "than usual" in plan.note), "falls"),
     Prediction("felt_change", "ordinary", SWING, "falls"),
     Prediction("mode", "attack", _intending(Intent.OBSERVE), "falls"),

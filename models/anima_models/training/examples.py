@@ -19,7 +19,7 @@ class Example(Struct, frozen=True):
     firm: bool = False
     """It declines to agree with a false claim. Only the starter corpus marks this."""
     teaches_end: bool = True
-    """Its own replies are often cut short by the plan or the guard, and each training would make the next ones shorter."""
+    """Its own replies are often cut short, by the plan or the guard. Each training would shorten the next."""
 
 
 class Tokeniser:
