@@ -93,6 +93,7 @@ def test_a_question_about_a_named_time_is_answered_from_that_time(brief, line):
 
 def test_a_bare_yes_from_someone_who_is_hurting_is_not_left_to_a_model(brief):
     assert needs_no_model(brief(message="yeah", news="sequel"))
+    assert speak(brief(message="yeah", news="sequel")).text in templates("respond.sequel")
     assert not needs_no_model(brief(message="yeah"))
     assert not needs_no_model(brief(message="yeah, and then he rang back", news="sequel"))
 

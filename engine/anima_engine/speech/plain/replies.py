@@ -122,7 +122,7 @@ def _taking_up(picker: Picker, tone: str) -> str:
     """The first sentence of a reply to something that it was told."""
     brief, plan, news = picker.brief, picker.brief.plan, _news(picker.brief)
     if remark := remarks.remark_in(brief.message):
-        return picker.pick(f"remark.{remark}")
+        return picker.pick("respond.sequel" if news == "sequel" and remark == "agrees" else f"remark.{remark}")
     if remarks.only_greets(brief.message) or (not news and remarks.says("greets", brief.message)):
         return _greeting(picker, tone)
     if news:
