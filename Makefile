@@ -35,7 +35,7 @@ bench: dev-environment
 		echo "== $$script"; .venv/bin/python "$$script" || status=1; \
 	done; exit $$status
 
-# The installers, in dist/. See docs/install.md.
+# The installers, in dist/. See docs/architecture.md.
 frozen:
 	"$(PYTHON)" packaging/build.py
 
