@@ -82,7 +82,7 @@ def durable_commit(folder: Path) -> None:
 
 
 def turns(folder: Path, memories: int, kind: str) -> None:
-    """The app checks imported lines for a crisis in the background. Until then, a turn checks those that it recalls."""
+    """`anima import` returns once all lines are embedded and checked. The window does that part in the background."""
     chance, chat = Random(0), folder / "chat.jsonl"
     words = sorted({word for message in MESSAGES for word in message.split()})
     lines = [
@@ -104,8 +104,6 @@ def turns(folder: Path, memories: int, kind: str) -> None:
             for line in lines if kind == "lived" else ():
                 speaker, at = "user" if line["is_user"] else "companion", datetime.fromisoformat(line["send_date"])
                 journal.payloads.add(speaker, line["mes"], seq=journal.state.seq, at=at, chat=LIVED)
-        while companion.memory.catch_up(512):
-            pass
 
         def turn() -> None:
             simulation.now += timedelta(seconds=40)
@@ -116,14 +114,18 @@ def turns(folder: Path, memories: int, kind: str) -> None:
             EMBEDDER.embed([gist(message)])
             APPRAISER.appraise(next(said))
 
-        def judge() -> None:
-            while companion.screen.catch_up(512):
+        def index() -> None:
+            while companion.memory.catch_up(512):
                 pass
 
-        turn()
         if kind == "imported":
+            companion.memory.catch_up(memories // 2)
+            turn()
+            row("whole turn while half of an import is still to be embedded", median_ms(turn, 50), "ms CPU", "17", "35")
+            row("  embedding and checking the rest", median_ms(index, 1) / 1000, "s CPU", "")
             row("whole turn just after an import", median_ms(turn, 50), "ms CPU", "17", "35")
-            row("  checking the import, in the background", median_ms(judge, 1) / 1000, "s CPU", "")
+        index()
+        turn()
         row(
             f"whole turn with the plain voice, {memories:,} {kind} memories", median_ms(turn, 200), "ms CPU", "17", "35"
         )

@@ -25,8 +25,10 @@ from parts.lives import RandomVectors
 from anima_engine.log.database import Database
 from anima_engine.log.journal import Journal
 from anima_engine.log.payloads import LIVED
+from anima_engine.memory.importing.screening import Screen
 from anima_engine.memory.memory import Memory
 from anima_engine.ports import Appraisal
+from anima_models.appraisal import LearnedAppraiser
 from anima_models.embedding import MiniLmEmbedder
 
 REALLY_EMBEDDED = 2000
@@ -99,12 +101,12 @@ def main() -> None:
     embedder = MiniLmEmbedder()
     embedder.fetch()
     with tempfile.TemporaryDirectory() as home, closing(Database(Path(home), write=True)) as database:
-        journal, memory = Journal(database), Memory(database, embedder)
+        journal, memory = Journal(database), Memory(database, embedder, Screen(database, LearnedAppraiser()).judge)
         bring(memory, journal, comments, range(10))
         memory.recall("load the libraries")
         print(f"{'milliseconds':<48}{'CPU':>10}{'wall':>10}{'target':>8}")
         spent = timed(lambda: bring(memory, journal, comments, range(10, 10 + REALLY_EMBEDDED)))
-        show("import and embed, a message", [[ms / REALLY_EMBEDDED for ms in spent]], "5")
+        show("import, embed and check, a message", [[ms / REALLY_EMBEDDED for ms in spent]], "5")
         stored = 10 + REALLY_EMBEDDED
         for size in sorted(options.sizes):
             bring(Memory(database, RandomVectors()), journal, comments, range(stored, size))

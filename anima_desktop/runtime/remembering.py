@@ -40,7 +40,6 @@ def import_chats(session: Session, tell: Tell, *, path: Path) -> int:
         abandoned.set()  # on an interrupt, so that closing the session does not wait for the whole file
     session.tell(notices.ChangedByCommand())
     index_all(session, tell)
-    session.tidy()
     return added
 
 

@@ -158,7 +158,7 @@ class Runtime(Session):
         self._queue_once(self._index)
 
     def _index(self, companion: Companion) -> None:
-        if companion.memory.catch_up(TIDY_LINES) or companion.screen.catch_up(TIDY_LINES // 2):
+        if companion.memory.catch_up(TIDY_LINES):
             self.tidy()
 
     def _queue_once(self, chore: Callable[[Companion], None]) -> None:

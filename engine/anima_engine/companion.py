@@ -90,8 +90,8 @@ class Companion:
             database = opened.enter_context(damage.checked_log(Path(home)))
             self.journal = Journal(database)
             self.history = History(database)
-            self.memory = Memory(database, embedder)
-            self.screen = Screen(database, appraiser)
+            self._screen = Screen(database, appraiser)
+            self.memory = Memory(database, embedder, self._screen.judge)
             self._life = Life(self.journal, switched_off(off))
             if not self.state.seq:
                 now, seed = clock(), secrets.randbits(32) if seed is None else seed
@@ -334,7 +334,7 @@ class Companion:
             intake = self.memory.take_in(
                 self.journal, message, appraisal, mood=mood, pending=pending, zone=self._clock().tzinfo
             )
-            intake = self.screen.passed(intake)
+            intake = self._screen.passed(intake)
             command = decide.Experience(payload, message.seq, message.text, appraisal, intake)
             planned = self._life.run(command)[-1]
         return self._turn(planned, message)

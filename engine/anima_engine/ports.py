@@ -54,7 +54,8 @@ class Appraisal(Struct, frozen=True, omit_defaults=True):
 
 
 class Appraiser(Protocol):
-    def appraise(self, text: str) -> Appraisal: ...
+    def appraise(self, text: str) -> Appraisal:
+        """Several threads may call it at once."""
 
 
 class Embedder(Protocol):

@@ -76,12 +76,12 @@ class Database:
         """All or nothing for a writer, one consistent view for a reader. An inner one joins the outer."""
         outermost = self._depth == 0
         if outermost:
-            self._run("BEGIN IMMEDIATE" if self.writable else "BEGIN", [{}])
+            self.run_sql("BEGIN IMMEDIATE" if self.writable else "BEGIN", [{}])
         self._depth += 1
         try:
             yield
             if outermost:
-                self._run("COMMIT", [{}])
+                self.run_sql("COMMIT", [{}])
         finally:
             self._depth -= 1
             # On an interrupt, SQLAlchemy has closed the connection, which rolls back.
@@ -94,13 +94,20 @@ class Database:
         A turn has forty small statements, and `connection` takes several times as long over each as SQLite does.
         """
         sql, fixed = _compiled(statement, tuple(values))
-        return self._run(sql, [fixed | values])
+        return self.run_sql(sql, [fixed | values])
 
     def run_each(self, statement: ClauseElement, rows: Sequence[dict[str, Any]]) -> None:
         """As `run`, for each of `rows`."""
         if rows:
             sql, fixed = _compiled(statement, tuple(rows[0]))
-            self._run(sql, [fixed | row for row in rows])
+            self.run_sql(sql, [fixed | row for row in rows])
+
+    def run_sql(self, sql: str, rows: Sequence[Mapping[str, object]]) -> list[Any]:
+        """As `run_each`, for what only SQLite's own dialect can say."""
+        try:
+            return execute(self._driver, sql, rows)
+        except sqlite3.DatabaseError as error:
+            raise _explained(error, self.path) or error from error
 
     def value(self, statement: ClauseElement, **values: object) -> Any:
         """As `run`, for the first value, or None."""
@@ -116,12 +123,6 @@ class Database:
         """In the format that it has. Only the rows that exist are written, so nothing deleted comes along."""
         self._file.exec_driver_sql("PRAGMA query_only=OFF")  # it forbids writing to the copy too
         self._file.exec_driver_sql("VACUUM INTO ?", (str(target),))
-
-    def _run(self, sql: str, rows: Sequence[Mapping[str, object]]) -> list[Any]:
-        try:
-            return _execute(self._driver, sql, rows)
-        except sqlite3.DatabaseError as error:
-            raise _explained(error, self.path) or error from error
 
     def _claim_home(self, opened: ExitStack) -> None:
         from filelock import FileLock, Timeout  # it loads asyncio, which readers need not wait for
@@ -197,7 +198,7 @@ class Database:
         migrate(self, version)
 
 
-def _execute(driver: sqlite3.Connection, sql: str, rows: Sequence[Mapping[str, object]]) -> list[Any]:
+def execute(driver: sqlite3.Connection, sql: str, rows: Sequence[Mapping[str, object]]) -> list[Any]:
     return (driver.execute(sql, rows[0]) if len(rows) == 1 else driver.executemany(sql, rows)).fetchall()
 
 

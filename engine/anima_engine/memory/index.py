@@ -1,6 +1,6 @@
 """The searchable form of every line: cached in the file, and mirrored in memory from the first search on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,9 @@ PAGE_LINES = 1024
 PAGE_VECTORS = 1024
 READER_EMBEDS = 32
 """Of the lines that the writer has not embedded yet, a reader embeds this many for itself."""
+
+OnEmbedded = Callable[[Sequence[int]], None]
+"""Takes the ids of lines, in the transaction that keeps their vectors."""
 
 IS_LINE = (payloads.c.kind == "user") | (payloads.c.kind == "companion")
 
@@ -57,7 +60,7 @@ class Index:
 
     def __init__(self, database: Database, embedder: Embedder | None) -> None:
         self._database, self._connection, self._embedder = database, database.connection, embedder
-        self._stored_words = WordIndex(self._connection)
+        self._stored_words = WordIndex(database.run_sql)
         self._revision: int | None = None
         self.annexed = self.cached = False
         self._drop_mirror()
@@ -123,7 +126,7 @@ class Index:
         if not self._database.value(_HAS_VECTOR, line=line):
             self._keep_vectors([line], vector[None])
 
-    def embed_missing(self, limit: int) -> int:
+    def embed_missing(self, limit: int, on_embedded: OnEmbedded | None) -> int:
         """Embed up to `limit` lines, and return how many are left. Without a model none can be done, so none is."""
         if self._embedder is None:
             return 0
@@ -132,7 +135,9 @@ class Index:
             vectors = self._embedder.embed([gist(line.text) for line in missing])
             if vectors is None:
                 return 0
-            self._keep_vectors([line.id for line in missing], vectors)
+            self._keep_vectors(ids := [line.id for line in missing], vectors)
+            if on_embedded:
+                on_embedded(ids)
             self._embedded_to = missing[-1].id
         if len(missing) < limit:
             self._embedded_to = self._database.value(_LAST_INDEXED) or 0

@@ -19,7 +19,7 @@ from anima_engine.memory.asking import RECALL_WORDS, asks_own_past, asks_when
 from anima_engine.memory.episodes import Episode, Episodes
 from anima_engine.memory.events import ChatsImported
 from anima_engine.memory.facts import Fact, Facts
-from anima_engine.memory.index import IS_LINE, READER_EMBEDS, Index
+from anima_engine.memory.index import IS_LINE, READER_EMBEDS, Index, OnEmbedded
 from anima_engine.memory.intake import FollowUp, Intake, Recollection
 from anima_engine.memory.query import read_query
 from anima_engine.memory.ranking import best_rows, rank
@@ -47,8 +47,8 @@ class Hit(Struct, frozen=True):
 
 
 class Memory:
-    def __init__(self, database: Database, embedder: Embedder | None) -> None:
-        self._database = database
+    def __init__(self, database: Database, embedder: Embedder | None, on_embedded: OnEmbedded | None = None) -> None:
+        self._database, self._on_embedded = database, on_embedded
         self._payloads = Payloads(database)
         self._index = Index(database, embedder)
         self._episodes = Episodes(database)
@@ -116,7 +116,7 @@ class Memory:
         """Index all that is missing and embed up to `limit` lines. Returns how many more could be embedded now."""
         with self._database.transaction():
             self._refresh()
-            return self._index.embed_missing(limit)
+            return self._index.embed_missing(limit, self._on_embedded)
 
     def is_behind(self) -> bool:
         """Whether more is missing from the caches than a reader makes up for by itself."""

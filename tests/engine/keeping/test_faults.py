@@ -338,8 +338,8 @@ class World:
         with pytest.MonkeyPatch.context() as patch:
             for name in FILE_OPERATIONS:
                 patch.setattr(os, name, watched(name, getattr(os, name)))
-            execute = database._execute
-            patch.setattr(database, "_execute", lambda *given: passing(given[1]) or execute(*given))
+            execute = database.execute
+            patch.setattr(database, "execute", lambda *given: passing(given[1]) or execute(*given))
             for hook in hooks:
                 event.listen(Engine, hook, statement)
             try:

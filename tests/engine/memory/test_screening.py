@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from anima_engine.companion import Companion
 from anima_engine.conversation import ReplyPlanned
-from anima_engine.memory.importing.screening import Screen
 from anima_engine.ports import Appraisal
 
 CALM = "My sister is a nurse. She works nights at the harbour clinic."
@@ -15,16 +15,15 @@ def bring(companion, tmp_path, rows):
     lines = ({"name": name, "is_user": name == "Ada", "send_date": "2025-07-12", "mes": text} for name, text in rows)
     (path := tmp_path / "chat.jsonl").write_text("\n".join(map(json.dumps, lines)))
     assert companion.memory.import_chats(companion.journal, path) == len(rows)
-    companion.memory.catch_up()
 
 
-@pytest.mark.parametrize("ahead", [False, True], ids=["on recall", "in the background"])
+@pytest.mark.parametrize("ahead", [False, True], ids=["on recall", "on embedding"])
 @pytest.mark.parametrize(("imported", "used"), [(CALM, True), (CRISIS, False)], ids=["calm", "crisis"])
 def test_an_imported_crisis_and_its_answer_never_come_up(house, tmp_path, imported, used, ahead):
     companion = house.companion
     bring(companion, tmp_path, [("Ada", imported), ("Bot", "The harbour clinic is open all night.")])
     if ahead:
-        assert not companion.screen.catch_up(8)
+        assert not companion.memory.catch_up()
     for asked in ("What did you tell me about the harbour clinic?", "Do you remember where my sister works?"):
         house.say(asked)
         recalled = companion.history.payloads.found(house.events(ReplyPlanned)[-1].plan.memories)
@@ -33,15 +32,15 @@ def test_an_imported_crisis_and_its_answer_never_come_up(house, tmp_path, import
     assert any(source.kind == "fact" for source in companion.history.payloads.found(turn.sources)) == used
 
 
-def test_each_of_the_users_imported_lines_is_judged_once_across_starts_and_imports(house, tmp_path):
+def test_the_users_imported_lines_are_judged_as_they_are_embedded_and_never_in_a_turn(minilm, tmp_path):
     judged = []
     appraiser = SimpleNamespace(appraise=lambda text: judged.append(text) or Appraisal())
-    rows = [(name, f"{name} on day {day}") for day in range(7) for name in ("Ada", "Bot")]
-    house.say("This line was lived.")
-    bring(house.companion, tmp_path, rows[:10])
-    assert Screen(house.companion.journal.database, appraiser).catch_up(3)
-    restarted = Screen(house.companion.journal.database, appraiser)
-    assert not restarted.catch_up(3)
-    bring(house.companion, tmp_path, rows[10:])
-    assert not restarted.catch_up(3)
-    assert judged == [text for name, text in rows if name == "Ada"]
+    rows = [(name, f"{name} rowed to the harbour on day {day}.") for day in range(7) for name in ("Ada", "Bot")]
+    with Companion(tmp_path / "home", appraiser, minilm) as companion:
+        bring(companion, tmp_path, rows)
+        assert companion.memory.catch_up(6)
+        assert len(judged) == 3
+    with Companion(tmp_path / "home", appraiser, minilm) as companion:
+        assert not companion.memory.catch_up()
+        assert companion.hear(asked := "What did I say about the harbour?").brief.memories
+    assert sorted(judged) == [*(text for name, text in rows if name == "Ada"), asked]
