@@ -19,6 +19,6 @@ def reword(database: Database, line: Payload, text: str) -> None:
         # The word index keeps no text, so it must be told which words to drop.
         drop = f"INSERT INTO {index}({index}, rowid, words) VALUES ('delete', ?, ?)"
         connection.exec_driver_sql(drop, (line.id, " ".join(telling(line.text))))
-        WordIndex(connection).add([(line.id, words)])
+        WordIndex(database.run_sql).add([(line.id, words)])
     connection.execute(delete(tables.vectors).where(tables.vectors.c.payload == line.id))
     connection.execute(update(tables.marks).values(revision=tables.marks.c.revision + 1))
