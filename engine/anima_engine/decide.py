@@ -109,7 +109,7 @@ def _experience(draft: Draft, command: Experience) -> None:
         draft.run("perceive", percept)
         draft.run("feel", percept)
         bid = planner.choose(draft, percept, command.text)
-        plan = planner.plan_reply(draft, percept, bid)
+        plan = planner.plan_reply(draft, percept, bid, command.text)
         recording.event = Experienced(
             command.message,
             command.appraisal,

@@ -1,8 +1,9 @@
 """What forgetting takes with it, and its removal from memory's own tables."""
 
+from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 
 from sqlalchemy import delete, exists, select, update
 
@@ -71,26 +72,27 @@ def _owes(made: Payload, source: Payload) -> bool:
 
 
 def _echoes(stored: Payloads, going: dict[int, Payload], words: Callable[[], set[str]]) -> list[Payload]:
-    """The companion's lines that hold one of `words`, which it can only have had from a line that goes.
+    """The companion's lines with one of `words` that, of the lines then in its sight, only those that go had.
 
     The voice reads the latest lines, so a reply can repeat one for which nothing was recalled.
     """
-    echoes: list[Payload] = []
-    reached = 0
+    gone, echoes, reached = set(going), [], 0
+    cues_of = lru_cache(2 * ECHO_LINES)(cues)
+
+    def is_echo(reply: Payload, in_sight: Collection[Payload]) -> bool:
+        lost = {word for line in in_sight if line.id in gone for word in cues_of(line.text)}
+        repeated = lost & cues_of(reply.text) & words()
+        return any(all(line.id in gone for line in in_sight if word in cues_of(line.text)) for word in repeated)
+
     for first in sorted(line.id for line in going.values() if line.chat == LIVED):
         if first <= reached:
             continue
-        known = {word for line in stored.before(first, ECHO_LINES) if line.id not in going for word in cues(line.text)}
-        reached, exposed = first - 1, True
-        while exposed:
-            exposed = False
-            for line in stored.after(reached, ECHO_LINES):
-                reached = line.id
-                if line.id in going:
-                    exposed = True
-                elif line.kind == "companion" and (cues(line.text) & words()) - known:
-                    exposed = True
+        in_sight = deque(stored.before(first + 1, ECHO_LINES), ECHO_LINES)
+        while any(line.id in gone for line in in_sight) and (later := stored.after(in_sight[-1].id, ECHO_LINES)):
+            for line in later:
+                if line.kind == "companion" and line.id not in gone and is_echo(line, in_sight):
+                    gone.add(line.id)
                     echoes.append(line)
-                else:
-                    known |= cues(line.text)
+                in_sight.append(line)
+        reached = in_sight[-1].id
     return echoes

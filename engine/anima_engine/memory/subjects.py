@@ -10,6 +10,7 @@ from anima_engine.log.database import Database
 from anima_engine.log.payloads import Payload, Payloads
 from anima_engine.log.schema import payloads
 from anima_engine.memory.intake import FollowUp
+from anima_engine.memory.lines import CONVERSATION_GAP_S
 from anima_engine.memory.reading.boundaries import closes_subject
 from anima_engine.memory.reading.kin import role
 from anima_engine.memory.reading.lexicon import listed
@@ -22,7 +23,6 @@ _OCCASION = "occasion:"
 """Sets the keys of occasions apart from those of topics. Each occasion has a payload of its own."""
 
 OCCASION_LINGERS_S = 30 * 24 * 3600
-SAME_TALK_S = 30 * 60
 _HE_OR_SHE = re.compile(r"s?he\b(?:(['’]?s)\b)?|s?he(s)\b", re.IGNORECASE)
 
 _INSERT = insert(topics)
@@ -103,8 +103,8 @@ class Subjects:
         if pronoun := _HE_OR_SHE.match(message.text):
             last = [line for line in self._payloads.before(message.id, 2) if line.kind == "user"][-1:]
             for line in last:
-                usable = message.at_s - line.at_s < SAME_TALK_S and not line.private and not closes_subject(line.text)
-                topic = topic_of(line.text) if usable else None
+                stale = message.at_s - line.at_s > CONVERSATION_GAP_S
+                topic = None if stale or line.private or closes_subject(line.text) else topic_of(line.text)
                 if topic and topic.phrase.startswith("your ") and role(topic.phrase.split()[-1]):
                     verb = " is" if pronoun.lastindex else ""
                     return f"my {topic.phrase.removeprefix('your ')}{verb}{message.text[pronoun.end() :]}", line.id

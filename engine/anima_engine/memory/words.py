@@ -7,9 +7,10 @@ GIST_CHARACTERS = 2000
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, kana, Han and Hangul
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0970-\u0dff"  # accents and Indic vowel signs, which \w leaves out
-_WORD = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[{_MARKS}])+)(?:'(t)\b|'(?:s|m|d|re|ve|ll)\b)?")
-_ASCII_WORD = re.compile(r"([a-z0-9]+)(?:'(t)\b|'(?:s|m|d|re|ve|ll)\b)?")
-"""The same for plain text, in a third of the time."""
+_CONTRACTION = r"(?:'(t)\b|'(?:s|m|d|re|ve|ll)\b)?"
+_WORD = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[{_MARKS}])+){_CONTRACTION}")
+_ASCII_WORD = re.compile(rf"([a-z0-9]+){_CONTRACTION}")
+"""The same for plain text, in half the time. Forgetting reads every line again."""
 
 _GRAMMAR = """
     a an the this that these those some any each every all both either other another such own same no not nor

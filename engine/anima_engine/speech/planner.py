@@ -15,7 +15,7 @@ from anima_engine.mind.topics import LEAVING
 from anima_engine.mind.turn import LIKELY, Bid, Percept, Sketch
 from anima_engine.outreach.urge import Urge
 from anima_engine.speech.plan import Emotion, Intent, News, Plan, Reason
-from anima_engine.speech.remarks import fitting_intent
+from anima_engine.speech.remarks import fitting_intent, says
 
 TONE_RANGE = (-0.6, 0.85)
 """It may sound low, but never despairing."""
@@ -57,7 +57,7 @@ def choose(draft: Draft, percept: Percept, message: str) -> Bid:
     return best if fitting is best.intent else Bid(fitting, best.weight, "your words called for it", percept.topic)
 
 
-def plan_reply(draft: Draft, percept: Percept, bid: Bid) -> Plan:
+def plan_reply(draft: Draft, percept: Percept, bid: Bid, message: str = "") -> Plan:
     m = draft.m
     sketch = Sketch(bid, valence(m), m.arousal, SENTENCES.get(bid.intent, 3))
     draft.run("shape", percept, sketch)
@@ -81,7 +81,7 @@ def plan_reply(draft: Draft, percept: Percept, bid: Bid) -> Plan:
         topic=bid.topic,
         subject=bid.subject,
         memories=() if bid.intent in WITHOUT_MEMORIES else tuple(memory.payload for memory in percept.intake.recalled),
-        news=_news(draft, percept, bid),
+        news=_news(draft, percept, bid, message),
     )
 
 
@@ -113,7 +113,7 @@ def _changes_the_subject(bid: Bid, percept: Percept) -> bool:
     return pressing and bid.intent is Intent.ASK and bid.topic != percept.topic
 
 
-def _news(draft: Draft, percept: Percept, bid: Bid) -> News:
+def _news(draft: Draft, percept: Percept, bid: Bid, message: str) -> News:
     if bid.intent is Intent.REACH_OUT:
         known = draft.state.topics.get(bid.topic or 0)
         return "trouble" if known and known.tone < TROUBLE else ""
@@ -121,7 +121,7 @@ def _news(draft: Draft, percept: Percept, bid: Bid) -> News:
         return "loss"
     if percept.intake.follow_ups:
         return "ahead"
-    if percept.raw.valence < TROUBLE and percept.threat < LIKELY:
+    if (percept.raw.valence < TROUBLE and percept.threat < LIKELY) or says("bad_news", message):
         return "trouble"
     if percept.intake.settled:
         return "outcome"

@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 
 from anima_engine.errors import AnimaError
+from anima_engine.memory.forgetting import ECHO_LINES
 
 
 def test_a_message_takes_all_that_came_of_it_and_leaves_no_bytes(talk):
@@ -37,6 +38,41 @@ def test_a_message_takes_all_that_came_of_it_and_leaves_no_bytes(talk):
     ]
     assert talk.found("boat delayed")[0] == "The ferry was late."
     talk.journal.events.check()
+
+
+def chatter(talk, lines):
+    for _ in range(lines):
+        talk.hear("Mm.")
+
+
+def test_a_word_is_an_echo_only_while_a_line_that_goes_has_it_in_sight(by_words):
+    first = by_words.hear("I pawned the trombone.").id
+    chatter(by_words, ECHO_LINES - 1)
+    by_words.reply("Is the trombone back? And how is the allotment?")
+    chatter(by_words, ECHO_LINES - 1)
+    by_words.reply("I was asking about the trombone.")
+    by_words.reply("And about the allotment, and the kayak.")
+    chatter(by_words, ECHO_LINES)
+    by_words.reply("A trombone is a brass instrument.")
+    second = by_words.hear("I sank the kayak.").id
+    going = by_words.memory.doomed(ids=[first, second])
+    assert [line.text for line in going if line.kind == "companion"] == [
+        "Is the trombone back? And how is the allotment?",
+        "I was asking about the trombone.",
+    ]
+    assert by_words.memory.doomed(ids=[line.id for line in going]) == going
+
+
+def test_a_kept_line_excuses_an_echo_only_while_it_is_in_sight_too(by_words):
+    by_words.hear("My neighbour has a trombone.")
+    secrets = [by_words.hear("I stole that trombone.").id]
+    chatter(by_words, 1)
+    by_words.reply("A trombone is loud.")
+    chatter(by_words, ECHO_LINES)
+    secrets.append(by_words.hear("I pawned the trombone.").id)
+    chatter(by_words, 1)
+    by_words.reply("Is the trombone back?")
+    assert by_words.forget(ids=secrets) == ["I stole that trombone.", "I pawned the trombone.", "Is the trombone back?"]
 
 
 def test_text_is_matched_in_any_case_form_and_spacing(by_words):

@@ -41,9 +41,10 @@ def test_stock_words_correct_an_absurd_intent_and_never_one_of_care(planned, mes
     assert fitting_intent(planned, message) is worded
 
 
-def test_the_log_holds_the_intent_that_was_worded(house):
-    house.say("I PASSED")
-    assert house.events(ReplyPlanned)[-1].plan.intent is Intent.CELEBRATE
+def test_the_log_holds_the_plan_that_was_worded(house):
+    house.say("I PASSED", "long day")
+    passed, tired = (planned.plan for planned in house.events(ReplyPlanned))
+    assert (passed.intent, tired.news) == (Intent.CELEBRATE, "trouble")
 
 
 @pytest.mark.parametrize(

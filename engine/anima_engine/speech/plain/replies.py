@@ -15,7 +15,7 @@ from anima_engine.speech.plain.quoting import (
     reflection,
     remember,
 )
-from anima_engine.speech.plan import Brief, Intent, News, Reason
+from anima_engine.speech.plan import Brief, Intent, Reason
 from anima_engine.speech.wordings import wording
 from anima_engine.speech.words import spelled_out
 
@@ -93,8 +93,8 @@ def _respond(picker: Picker, tone: str) -> Iterator[str]:
     yield _taking_up(picker, tone)
     if remarks.remark_in(brief.message):
         yield aside(picker)
-    elif news := _news(brief):
-        yield picker.pick(f"respond.then.{news}")
+    elif plan.news:
+        yield picker.pick(f"respond.then.{plan.news}")
     elif more := aside(picker) or association(picker):
         yield more
     elif picker.random.random() < SECOND_SENTENCE_SHARE:
@@ -107,7 +107,7 @@ def _ask(picker: Picker, tone: str) -> Iterator[str]:
     if plan.reason is Reason.FOLLOW_UP:
         name_the_occasion(picker)
         kind = "follow_up"
-    elif plan.may_ask and _news(picker.brief) == "trouble":
+    elif plan.may_ask and plan.news == "trouble":
         kind = "trouble"
     elif plan.may_ask and picker.slots["topic"] and remarks.only_greets(picker.brief.message):
         kind = "catching_up"
@@ -120,7 +120,7 @@ def _ask(picker: Picker, tone: str) -> Iterator[str]:
 
 def _taking_up(picker: Picker, tone: str) -> str:
     """The first sentence of a reply to something that it was told."""
-    brief, plan, news = picker.brief, picker.brief.plan, _news(picker.brief)
+    brief, plan, news = picker.brief, picker.brief.plan, picker.brief.plan.news
     if remark := remarks.remark_in(brief.message):
         return picker.pick("respond.sequel" if news == "sequel" and remark == "agrees" else f"remark.{remark}")
     if remarks.only_greets(brief.message) or (not news and remarks.says("greets", brief.message)):
@@ -130,11 +130,6 @@ def _taking_up(picker: Picker, tone: str) -> str:
     if plan.hedged and tone != "low":
         return picker.pick("respond.hedged")
     return reflection(picker, tone) or picker.pick(f"respond.{tone}")
-
-
-def _news(brief: Brief) -> News:
-    told_flatly = brief.plan.news in ("", "outcome") and remarks.says("bad_news", brief.message)
-    return "trouble" if told_flatly else brief.plan.news
 
 
 def _greeting(picker: Picker, tone: str) -> str:
