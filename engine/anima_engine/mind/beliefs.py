@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from anima_engine.log.event import Event, Words
 from anima_engine.mind.dynamics import CEILING, DAY, HOUR, kernel, relax, rise, toward
 from anima_engine.mind.fields import Level, Number, Vector
-from anima_engine.mind.turn import Echo, Percept
+from anima_engine.mind.turn import LIKELY, Echo, Percept
 from anima_engine.ports import Challenged
 from anima_engine.speech.plan import Intent
 
@@ -142,10 +142,10 @@ def perceive(draft: Draft, percept: Percept) -> None:
 
 def feel(draft: Draft, percept: Percept) -> None:
     m, force = draft.m, percept.force
-    if percept.challenge >= 0.5 and percept.raw.challenged != "program":
+    if percept.denies_belief:
         _move(m, percept.raw.challenged, 0.05, SHAKE_GAIN * force * percept.challenge, spread=True)
         m.belief_doubt = rise(m.belief_doubt, 0.3 * percept.challenge)
-    if percept.hostility >= 0.5:
+    if percept.hostility >= LIKELY:
         _move(m, "safe", 0.05, 0.25 * SHAKE_GAIN * force * percept.hostility, spread=True)
         m.belief_doubt = rise(m.belief_doubt, 0.08 * percept.hostility)
     if percept.kindness > 0.3:

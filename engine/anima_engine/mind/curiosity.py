@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from anima_engine.log.event import Event, Words
 from anima_engine.mind.dynamics import CEILING, DAY, HOUR, MINUTE, kernel, relax, rise
 from anima_engine.mind.fields import Level, Number
-from anima_engine.mind.turn import Bids, Echo, Percept
+from anima_engine.mind.turn import LIKELY, Bids, Echo, Percept
 from anima_engine.outreach.urge import UrgeEnded
 from anima_engine.speech.plan import Intent, Reason
 
@@ -105,11 +105,10 @@ def feel(draft: Draft, percept: Percept) -> None:
     m, questions = draft.m, draft.state.questions
     asked, m.asked_topic = questions.get(int(m.asked_topic)), 0.0
     substance = min(1.0, percept.words / SUBSTANTIAL_WORDS)
-    answered = asked is not None and substance >= 0.5 and percept.topic in (asked.topic, None)
-    if asked and answered and asked.written_s and not asked.is_thread:
+    if asked and asked.written_s and not asked.is_thread and substance >= 0.5 and percept.topic in (asked.topic, None):
         _close(draft, asked, answered=True)
         m.curiosity *= 0.6
-    elif percept.topic is not None and percept.threat < 0.5:
+    elif percept.topic is not None and percept.threat < LIKELY:
         pull = 0.3 * percept.surprise + 0.3 * m.need_novelty + 0.25 * percept.intake.novelty + 0.25 * substance
         pull = min(CEILING, pull * (0.6 + 0.8 * m.trait_curiosity) + 0.15 * abs(percept.tone))
         m.curiosity = rise(m.curiosity, 0.5 * pull)

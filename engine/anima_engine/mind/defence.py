@@ -12,7 +12,7 @@ from anima_engine.log.event import Event, Words
 from anima_engine.mind.beliefs import BIRTH_BELIEFS
 from anima_engine.mind.dynamics import CEILING, HOUR, kernel, relax, rise
 from anima_engine.mind.fields import Level
-from anima_engine.mind.turn import Bids, Echo, Percept
+from anima_engine.mind.turn import LIKELY, Bids, Echo, Percept
 from anima_engine.outreach.urge import UrgeEnded
 from anima_engine.speech.plan import Intent, Reason
 
@@ -45,11 +45,11 @@ def tick(m: Mind, dt: float) -> None:
 
 def feel(draft: Draft, percept: Percept) -> None:
     m, belief = draft.m, BIRTH_BELIEFS[percept.raw.challenged]
-    if percept.raw.apology > 0.5:
+    if percept.raw.apology > LIKELY:
         m.resistance *= 0.4
         if Reason.RESISTANCE in draft.state.urges:
             draft.emit(UrgeEnded(Reason.RESISTANCE, "settled"))
-    if percept.challenge < 0.5 or percept.raw.challenged == "program" or percept.private:
+    if not percept.denies_belief or percept.private:
         return
     m.resistance = rise(m.resistance, GAIN * percept.challenge * belief.centrality * (0.5 + m.trait_assertiveness))
     resisted = draft.emit(ChallengeResisted(belief.words, percept.message))
@@ -66,7 +66,7 @@ def feel(draft: Draft, percept: Percept) -> None:
 
 
 def bid(draft: Draft, percept: Percept, bids: Bids) -> None:
-    if percept.challenge >= 0.5 and percept.raw.challenged != "program":
+    if percept.denies_belief:
         weight = percept.challenge * (0.75 + 0.6 * draft.m.resistance)
         note = BIRTH_BELIEFS[percept.raw.challenged].words
         bids.add(Intent.HOLD_GROUND, weight, "a belief that matters to me was challenged", note=note)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from anima_engine.mind.dynamics import CEILING, MINUTE, clamp, kernel, relax, toward
 from anima_engine.mind.fields import Level
-from anima_engine.mind.turn import Bids, Percept, Sketch
+from anima_engine.mind.turn import LIKELY, Bids, Percept, Sketch
 from anima_engine.speech.plan import Intent
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def feel(draft: Draft, percept: Percept) -> None:
 
 
 def weigh(draft: Draft, percept: Percept, bids: Bids) -> None:
-    if draft.m.openness <= OPEN_ABOVE and percept.raw.asks_state < 0.5:
+    if draft.m.openness <= OPEN_ABOVE and percept.raw.asks_state < LIKELY:
         bids.scale(Intent.SHARE, 0.0)
 
 

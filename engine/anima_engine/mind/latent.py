@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from anima_engine.log.event import Event, Words
 from anima_engine.mind.dynamics import CEILING, DAY, HOUR, kernel, relax, rise, toward
 from anima_engine.mind.fields import Level, Number
-from anima_engine.mind.turn import Percept, Sketch
+from anima_engine.mind.turn import LIKELY, Percept, Sketch
 from anima_engine.speech.plan import Reason
 
 if TYPE_CHECKING:
@@ -67,9 +67,9 @@ def feel(draft: Draft, percept: Percept) -> None:
     m.latent_attachment = toward(
         m.latent_attachment, CEILING * (percept.kindness > 0), ATTACHMENT_GAIN * percept.force * abs(percept.kindness)
     )
-    if percept.raw.apology > 0.5 or percept.private or percept.intake.closes_subject or percept.intake.wish:
+    if percept.raw.apology > LIKELY or percept.private or percept.intake.closes_subject or percept.intake.wish:
         m.doubted_message = 0.0
-    elif doubt > 0.15 and percept.hostility < 0.5:
+    elif doubt > 0.15 and percept.hostility < LIKELY:
         m.doubted_message = percept.message or 0
     m.return_pending = 1.0
 

@@ -16,7 +16,7 @@ from anima_engine.log.event import Event, Words
 from anima_engine.mind.dynamics import CEILING, DAY, kernel, relax, toward
 from anima_engine.mind.fields import Level, Number
 from anima_engine.mind.traits import traits
-from anima_engine.mind.turn import Percept, Sketch
+from anima_engine.mind.turn import LIKELY, Percept, Sketch
 
 if TYPE_CHECKING:
     from anima_engine.mind.draft import Draft
@@ -114,7 +114,7 @@ def feel(draft: Draft, percept: Percept) -> None:
     bond = percept.force * (0.25 + percept.kindness + 0.6 * percept.distress - percept.threat)
     m.closeness = toward(m.closeness, CEILING if bond > 0 else 0.02, CLOSENESS_GAIN * abs(bond))
     m.rupture *= 1 - 0.6 * percept.raw.apology - 0.08 * percept.warmth
-    if m.hurt > RUPTURES_ABOVE_HURT and percept.threat > 0.5:
+    if m.hurt > RUPTURES_ABOVE_HURT and percept.threat > LIKELY:
         m.rupture = max(m.rupture, m.hurt)
         if not m.ruptured:
             m.ruptured = 1.0

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from anima_engine.log.event import Event, Words
 from anima_engine.mind.dynamics import DAY, HOUR, kernel, relax, rise
 from anima_engine.mind.fields import Level, Number
-from anima_engine.mind.turn import Bids, Echo, Percept
+from anima_engine.mind.turn import LIKELY, Bids, Echo, Percept
 from anima_engine.speech.plan import Intent, Reason
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ def bid(draft: Draft, percept: Percept, bids: Bids) -> None:
     """It volunteers how it is only in a lull, never across the user's news or troubles."""
     feeling = max(abs(percept.raw.valence), draft.m.sympathy)
     lull = percept.words <= LULL_WORDS and feeling < LULL_FEELING and not percept.intake.settled
-    if lull and percept.topic is None and percept.raw.question < 0.5:
+    if lull and percept.topic is None and percept.raw.question < LIKELY:
         bids.add(Intent.SHARE, 0.6 * draft.m.need_truth, "I had not said how I really was for a while")
 
 

@@ -13,7 +13,7 @@ from msgspec import Struct
 from anima_engine.log.event import Event, Words
 from anima_engine.mind.dynamics import DAY, HOUR, kernel, relax, rise
 from anima_engine.mind.fields import Level
-from anima_engine.mind.turn import Bids, Echo, Percept, Sketch
+from anima_engine.mind.turn import LIKELY, Bids, Echo, Percept, Sketch
 from anima_engine.speech.plan import Intent
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ def _symptom(draft: Draft) -> Repressed | None:
 def feel(draft: Draft, percept: Percept) -> None:
     m, before = draft.m, draft.state.repressed
     m.shadow_pressure *= 1 - APOLOGY_RELIEF * percept.raw.apology
-    if percept.hostility < 0.5 or percept.private or m.trait_warmth < KIND_ABOVE:
+    if percept.hostility < LIKELY or percept.private or m.trait_warmth < KIND_ABOVE:
         return
     m.shadow_pressure = rise(m.shadow_pressure, REPRESSION_GAIN * percept.hostility)
     times, topics = (before.times + 1, before.topics) if before else (1, ())

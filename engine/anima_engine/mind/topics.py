@@ -83,7 +83,7 @@ def perceive(draft: Draft, percept: Percept) -> None:
 
 def feel(draft: Draft, percept: Percept) -> None:
     draft.m.current_topic = percept.intake.topic or draft.m.current_topic
-    if percept.topic is None or percept.threat > 0.5:
+    if percept.topic is None or percept.threat > LIKELY:
         return
     topics, now_s = draft.state.topics, draft.now_s
     known = topics.get(percept.topic, Topic(0, 0.0, 0))

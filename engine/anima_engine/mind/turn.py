@@ -37,6 +37,11 @@ class Percept(Struct):
         return max(self.hostility, 0.8 * self.challenge)
 
     @property
+    def denies_belief(self) -> bool:
+        """Being told that it is more than a program is no denial: it never defends a falsehood."""
+        return self.challenge >= LIKELY and self.raw.challenged != "program"
+
+    @property
     def private(self) -> bool:
         return self.after_crisis or self.raw.crisis != "none"
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from anima_engine.mind.dynamics import CEILING, DAY, kernel, relax, rise, toward
 from anima_engine.mind.fields import Level, Number
-from anima_engine.mind.turn import Bids, Percept, Sketch
+from anima_engine.mind.turn import LIKELY, Bids, Percept, Sketch
 from anima_engine.speech.plan import Intent
 
 if TYPE_CHECKING:
@@ -41,9 +41,9 @@ def tick(m: Mind, dt: float) -> None:
 
 def feel(draft: Draft, percept: Percept) -> None:
     m, raw = draft.m, percept.raw
-    if max(raw.greeting, raw.goodbye) > 0.5:
+    if max(raw.greeting, raw.goodbye) > LIKELY:
         return
-    curt = (percept.words <= CURT_WORDS and percept.raw.valence < 0.25 and raw.question < 0.5) or percept.threat > 0.5
+    curt = (percept.words <= CURT_WORDS and raw.valence < 0.25 and raw.question < LIKELY) or percept.threat > LIKELY
     held = (not curt, curt, percept.topic in (m.expected_topic, None) and not curt)[int(m.expectation)]
     m.understanding = toward(m.understanding, CEILING * held, SCORING_RATE)
     m.latent_doubt = rise(m.latent_doubt, DOUBT_PER_MISS * (not held))

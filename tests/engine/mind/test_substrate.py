@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anima_engine.mind import core, dynamics, gate, oscillators, ticker
+from anima_engine.mind.clock import tick_length
 from anima_engine.mind.whole import MECHANISMS, Mind
 
 arrays = st.integers(0, 2**32).map(np.random.default_rng)
@@ -51,8 +52,6 @@ def test_the_compiled_kernel_agrees_with_the_same_code_as_plain_python(mind):
 
 
 def test_ticks_are_a_second_while_stirred_and_a_minute_at_rest(mind):
-    from anima_engine.mind.clock import tick_length
-
     mind.hear()
     assert tick_length(mind.m) == 1
     mind.wait(minutes=10)
