@@ -84,14 +84,14 @@ class _Chat:
         self._speaker, self._absent = f"{found.name}: ", found.absent
         if found.newborn and terminal.interactive():
             question = "May it write first now and then (at most 3 times a day, and never at night)?"
-            changes = {"outreach": click.confirm(question, default=True, err=True)}
+            changes = {"outreach": terminal.offer(question)}
             operations.perform(self._home, partial(operations.configure, changes=changes))
         if entry := hub.find(found.absent):
-            question = f"Download the voice {entry.name} (about {entry.size_mb:,} MB)? A plain one speaks meanwhile."
-            if terminal.interactive() and click.confirm(question, default=True, err=True):
+            voice = f"{entry.name} (about {entry.size_mb:,} MB)"
+            if terminal.offer(f"Download the voice {voice}? A plain one speaks meanwhile."):
                 self._download()
             else:
-                terminal.note(f"The plain voice speaks. {GET} downloads {entry.name} (about {entry.size_mb:,} MB).")
+                terminal.note(f"The plain voice speaks. {GET} downloads {voice}.")
         if terminal.interactive():
             terminal.note(KEYS)
         for seq, at, text in found.unread:

@@ -10,7 +10,6 @@ import click
 
 from anima_desktop.cli import terminal
 from anima_desktop.cli.progress import Meter
-from anima_engine.errors import AnimaError
 
 if TYPE_CHECKING:
     from anima_engine.keeping.shelf import Backup
@@ -115,15 +114,15 @@ def import_card(file: Path) -> None:
     terminal.emit({"messages": 0} | terminal.fields_of(adopted), "\n".join(told))
 
 
-def forget_in_copies(text: str, *, asked: bool) -> int:
+def forget_in_copies(text: str, *, agreed: bool) -> int:
     """For text that the log does not hold, but a life that a restore left behind may. Counts the copies that went."""
     from anima_engine.keeping import backups
 
     if not (found := backups.holding(terminal.home(), text)):
         return 0
     terminal.note(f"The companion does not hold that text, but these copies may: {', '.join(map(str, found))}")
-    if not (asked or (terminal.interactive() and click.confirm("Delete them for good?", err=True))):
-        raise AnimaError("nothing was erased" + ("" if terminal.interactive() else ": add --yes to delete them"))
+    if not agreed:
+        terminal.require_consent("delete them for good", "nothing was erased")
     backups.delete(terminal.home(), found)
     return len(found)
 
@@ -137,10 +136,7 @@ def back_up_daily() -> None:
 
 
 def _confirm(chosen: Backup) -> None:
-    if not terminal.interactive():
-        raise AnimaError(f"the companion is whole, so nothing was changed: add --yes to go back to {_named(chosen)}")
-    if not click.confirm(f"The companion is whole. Go back to {_named(chosen)}?", err=True):
-        raise AnimaError("nothing was changed")
+    terminal.require_consent(f"take the undamaged companion back to {_named(chosen)}", "nothing was changed")
 
 
 def _named(chosen: Backup) -> str:

@@ -58,14 +58,12 @@ def ablation(mechanisms: tuple[str, ...], seeds: int) -> None:
     """Switch each mechanism off, and compare the effect with the prediction."""
     from anima_engine.lab.ablation import ablate
 
-    if not terminal.wants_json():
-        terminal.show(
-            f"{'mechanism':<15}{'scenario':<12}{'measure':<44}{'when off':<9}{'on':>8}{'off':>8}{'spread':>8}"
-        )
+    heading = f"{'mechanism':<15}{'scenario':<12}{'measure':<44}{'when off':<9}{'on':>8}{'off':>8}{'spread':>8}\n"
     for found in ablate(_lab(), seeds, mechanisms):
         row = f"{found.mechanism:<15}{found.scenario:<12}{found.measure:<44}{found.predicted:<9}"
         figures = f"{found.on:>8.3f}{found.off:>8.3f}{found.spread:>8.3f}"
-        terminal.emit(found, f"{row}{figures}  {'holds' if found.holds else 'FAILS'}")
+        terminal.emit(found, f"{heading}{row}{figures}  {'holds' if found.holds else 'FAILS'}")
+        heading = ""
 
 
 def _lab() -> Lab:

@@ -41,7 +41,8 @@ def recall(count: int, words: tuple[str, ...]) -> None:
     if behind and embedder:
         _index_all()
     with _reading(embedder) as memory:
-        for query in [" ".join(words)] if words else terminal.lines():
+        typed = " ".join(words).encode(errors="replace").decode()  # an argument may hold bytes that are not text
+        for query in [typed] if words else terminal.lines():
             hits = memory.recall(query, count, datetime.now().astimezone())
             rows = [_row(hit.id, hit.at, hit.speaker, hit.text) for hit in hits] or ["Nothing found."]
             terminal.emit({"hits": hits}, "\n".join(rows if words else [query, *rows, ""]))
@@ -117,7 +118,7 @@ def forget(
         _confirm(doomed)
     count = operations.write(terminal.home(), methodcaller("forget", going))
     if matching and not doomed:
-        count = keeping.forget_in_copies(matching, asked=yes)
+        count = keeping.forget_in_copies(matching, agreed=yes)
     nothing = "What its voice had learned is deleted. Nothing else matches." if training else "Nothing matches."
     terminal.emit({"forgotten": count}, f"Forgot {counted(count, 'item')}." if count else nothing)
     with open_history() as history:
@@ -210,10 +211,7 @@ def _confirm(doomed: list[Payload]) -> None:
     if len(doomed) > PREVIEWED:
         terminal.note(f"and {len(doomed) - PREVIEWED:,} more")
     things = counted(len(doomed), "item") if doomed else "what its voice learned"
-    if not terminal.interactive():
-        raise AnimaError(f"nothing was erased: add --yes to forget {things}")
-    if not click.confirm(f"Forget {things} for good?", err=True):
-        raise AnimaError("nothing was erased")
+    terminal.require_consent(f"forget {things} for good", "nothing was erased")
 
 
 def _row(payload: int, at: datetime, kind: str, text: str) -> str:

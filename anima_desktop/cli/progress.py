@@ -17,7 +17,7 @@ class Meter:
     """Says the size first. It then redraws one line on a terminal, and elsewhere adds a line for each step."""
 
     def __init__(self, name: str, *, redraw: bool = True, step_percent: int = 10) -> None:
-        self._name, self._redraw = name, redraw and sys.stderr.isatty()
+        self._name, self._redraw = terminal.one_line(terminal.harmless(name)), redraw and sys.stderr.isatty()
         self._step_percent = 1 if self._redraw else step_percent
         self._last: tuple[str, int] | None = None
 

@@ -54,12 +54,14 @@ def set_setting(name: str, value: str) -> None:
     """Change one. A switch is on or off, and a time of day is written as 22:30."""
     from anima_desktop.runtime import operations
     from anima_desktop.system import autostart
+    from anima_engine.settings import Settings
 
     name = _known(name)
     parsed = _parsed(name, value.strip())
     if name == AT_LOGIN:
         autostart.set_enabled(bool(parsed), terminal.home())
     else:
+        Settings(**{name: parsed})  # refuses what is out of range, before a companion is born to hold it
         operations.perform(terminal.home(), partial(operations.configure, changes={name: parsed}))
     terminal.emit({name: parsed}, f"{name} is now {_shown(name, parsed)}.")
     if name == "region" and parsed:
@@ -132,7 +134,7 @@ def resume() -> None:
     """End a pause."""
     from anima_desktop.runtime import operations
 
-    operations.write(terminal.home(), partial(operations.pause, length=None))
+    operations.write(lived_home(), partial(operations.pause, length=None))
     terminal.emit({"paused": False, "until": None}, "It is no longer paused.")
     if not stored_settings().outreach:
         terminal.note("Writing first is still switched off. `anima settings set outreach on` allows it.")

@@ -10,6 +10,8 @@ from typing import Any
 
 import click
 
+from anima_engine.errors import AnimaError
+
 HOME, JSON = "anima.home", "anima.json"
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -58,6 +60,19 @@ def wants_json() -> bool:
 def interactive() -> bool:
     """Whether there is someone to ask."""
     return sys.stdin is not None and sys.stdin.isatty()
+
+
+def offer(question: str) -> bool:
+    """Enter accepts. With nobody to ask, it is declined."""
+    return interactive() and click.confirm(question, default=True, err=True)
+
+
+def require_consent(act: str, refusal: str) -> None:
+    """Only a typed yes lets the command go on to `act`."""
+    if not interactive():
+        raise AnimaError(f"{refusal}: add --yes to {act}")
+    if not click.confirm(f"{act[0].upper()}{act[1:]}?", err=True):
+        raise AnimaError(refusal)
 
 
 def lines() -> Iterator[str]:

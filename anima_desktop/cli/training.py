@@ -93,7 +93,7 @@ def _get_libraries(*, agreed: bool) -> None:
     if not agreed and not terminal.interactive():
         raise AnimaError(f"{need} `anima train --install` gets them.")
     terminal.note(need)
-    if not (agreed or click.confirm("Install them now?", default=True, err=True)):
+    if not (agreed or terminal.offer("Install them now?")):
         raise AnimaError("nothing was installed or trained")
     with Meter("the training libraries") as meter:
         libraries.install(meter.follow)

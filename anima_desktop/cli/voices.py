@@ -75,7 +75,7 @@ def use(name: str) -> None:
     from anima_models.voice import open_voice
 
     name = checked_name(name)
-    if is_absent(name) and terminal.interactive() and click.confirm(f"Download {name} now?", default=True, err=True):
+    if is_absent(name) and terminal.offer(f"Download {name} now?"):
         obtained(name)
     operations.perform(terminal.home(), partial(operations.use_voice, name=name))
     terminal.emit({"name": name, "ready": not is_absent(name)}, f"The voice is now {name}.")

@@ -84,7 +84,7 @@ def test_at_a_terminal_it_asks_first(anima, chat, monkeypatch, answer, facts_lef
 
 def test_a_users_text_cannot_command_the_terminal(anima, chat):
     anima("import", chat)
-    assert r"\x1b[2J<img src=x> {0} {{user}}" in anima("recall", '" OR NEAR( pottery').out
+    assert r"\x1b[2J<img src=x> {0} {{user}}" in anima("recall", '" OR NEAR( pottery \udcff').out
 
 
 def test_what_was_imported_offline_is_embedded_once_the_model_is_here(anima, tmp_path, monkeypatch):

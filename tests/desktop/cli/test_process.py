@@ -106,7 +106,6 @@ def test_kill_9_loses_no_acknowledged_message(spawn, anima, kills):
 @pytest.mark.timeout(3600)
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_it_answers_when_installed_outside_the_checkout(source, tmp_path):
-
     lean = f"-DLLAVA_BUILD=OFF '-DCMAKE_PROJECT_llama.cpp_INCLUDE={ROOT / 'packaging' / 'lean-llama.cmake'}'"
     env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {"CMAKE_ARGS": lean}
 

@@ -63,6 +63,8 @@ def test_no_text_can_command_a_terminal(text):
         (["--home", f"{__file__}/home", "say", "hi"], "cannot write to the home folder"),
         (["--home", "", "say", "hi"], "--home is empty"),
         (["status"], "there is no companion"),
+        (["resume"], "there is no companion"),
+        (["lab", "ablation", "whim"], "no mechanism called whim"),
         (["status", "--at", "teatime"], "is not a time"),
         (["why", "many"], "not a valid integer"),
         (["sya"], "Did you mean `anima say`?"),

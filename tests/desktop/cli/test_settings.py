@@ -22,10 +22,9 @@ def test_a_setting_is_kept(anima, name, typed, kept):
         ("colour", "blue", "daily_cap"),
     ],
 )
-def test_a_bad_setting_changes_nothing(anima, name, typed, cause):
-    before = anima("settings", "--json").row
+def test_a_bad_setting_has_no_companion_born(anima, home, name, typed, cause):
     assert cause in anima("settings", "set", name, typed).error
-    assert anima("settings", "--json").row == before
+    assert not home.exists()
 
 
 def test_a_region_without_crisis_lines_is_pointed_out(anima):
