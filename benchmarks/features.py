@@ -17,7 +17,7 @@ import tempfile
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from datetime import timedelta
 from functools import partial
 from itertools import islice
@@ -133,8 +133,11 @@ def writing(home: Path) -> Iterator[Feature]:
 
     lines = ({"is_user": True, "send_date": "2020-02-02", "mes": text} for text in pool("talk")[:IMPORTED_LINES])
     (chat := home.with_name("chat.jsonl")).write_text("\n".join(map(json.dumps, lines)))
-    (home / damage.SEAL_NAME).unlink(missing_ok=True)
-    yield Feature("opening after a crash", ("catch-up",), opened(Companion.catch_up))
+    (home / damage.SEAL_NAME).write_bytes(damage.LEFT_OPEN)
+    with ExitStack() as held:
+        yield Feature("opening after a crash", call=lambda: held.enter_context(Companion(home, APPRAISER)))
+    (home / damage.SEAL_NAME).write_bytes(damage.LEFT_OPEN)
+    yield Feature("the same, with the check", ("catch-up",), opened(Companion.catch_up))
     yield Feature("opening", ("catch-up",), opened(Companion.catch_up))
     yield Feature("say", ("say", SAID), opened(lambda companion: companion.say(SAID)))
     with Companion(home, APPRAISER, EMBEDDER) as companion:
@@ -145,8 +148,11 @@ def writing(home: Path) -> Iterator[Feature]:
     yield Feature("forget", forgetting_, opened(forget))
     with Companion(home, APPRAISER) as companion:
         companion.say(SAID)
+        backups.back_up(home)
+        yield Feature("forget what a backup holds", call=partial(forget, companion))
+        companion.say(SAID)
     backups.back_up(home)
-    yield Feature("forget what a backup holds", forgetting_, opened(forget))
+    yield Feature("the same, with the new backup", forgetting_, opened(forget))
 
 
 def by_command(home: Path, feature: Feature) -> str:

@@ -27,6 +27,7 @@ from anima_engine.errors import AnimaError
 if TYPE_CHECKING:
     from anima_desktop.runtime.waking import Waker
     from anima_engine.companion import Companion, Reply
+    from anima_engine.keeping.damage import OnDamage
     from anima_engine.ports import Clock
 
 LOCK_NAME = "app.lock"
@@ -188,6 +189,9 @@ class Runtime(Session):
 
     def _sleep_gap_s(self) -> float | None:
         return math.inf if self._fast else None
+
+    def _on_damage(self) -> OnDamage:
+        return lambda damage: self.tell(notices.Trouble(str(damage)))
 
     def _wake_every_s(self) -> float:
         return max(SHORTEST_WAKE_S, WAKE_EVERY_S / max(1.0, self._fast.speed)) if self._fast else WAKE_EVERY_S

@@ -22,6 +22,7 @@ from anima_desktop.system.region import region
 if TYPE_CHECKING:
     from anima_desktop.runtime.text_models import TextModels
     from anima_engine.companion import Companion, Turn
+    from anima_engine.keeping.damage import OnDamage
     from anima_engine.ports import Clock
 
 T = TypeVar("T")
@@ -62,11 +63,13 @@ class Session:
             return
         self._closing = True
         self._talk.close()
-        self._engine.close()
-        self.voices.close()
-        if self._models:
-            self._models.close(self.embedder_patience_s)
-        self.tell(notices.Closed())
+        try:
+            self._engine.close()
+        finally:
+            self.voices.close()
+            if self._models:
+                self._models.close(self.embedder_patience_s)
+            self.tell(notices.Closed())
 
     @property
     def latest(self) -> notices.StatusChanged | None:
@@ -151,6 +154,10 @@ class Session:
     def _sleep_gap_s(self) -> float | None:
         return None
 
+    def _on_damage(self) -> OnDamage | None:
+        """With None, damage that was found after opening is raised by `close`."""
+        return None
+
     def _open(self) -> Companion:
         try:
             companion = self._claim()
@@ -171,7 +178,15 @@ class Session:
         give_up_s = time.monotonic() + self.lock_patience_s
         while True:
             try:
-                return Companion(self.home, models, models, clock=clock, region=region(), sleep_gap_s=gap_s)
+                return Companion(
+                    self.home,
+                    models,
+                    models,
+                    clock=clock,
+                    region=region(),
+                    sleep_gap_s=gap_s,
+                    on_damage=self._on_damage(),
+                )
             except HomeBusy:
                 if self._closing or time.monotonic() >= give_up_s:
                     raise

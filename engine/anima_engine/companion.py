@@ -77,17 +77,19 @@ class Companion:
         seed: int | None = None,
         sleep_gap_s: float = SLEEP_GAP_S,
         off: Collection[str] = (),
+        on_damage: damage.OnDamage | None = None,
     ) -> None:
         """Open the companion in `home`, or have one born there from `seed`.
 
         A gap of more than `sleep_gap_s` between calls to `live` means that the machine slept. `off` names mechanisms
-        to switch off, for experiments.
+        to switch off, for experiments. After a crash, a large file is checked on another thread, which hands any damage
+        to `on_damage`. Without that, `close` raises it.
         """
         self._appraiser, self._clock, self._region, self._sleep_gap_s = appraiser, clock, region, sleep_gap_s
         self._awake_since_s: float | None = None
         self._last_watched_s = self._words_awaited_until_s = 0.0
         with ExitStack() as opened:
-            database = opened.enter_context(damage.checked_log(Path(home)))
+            database, self._aside = opened.enter_context(damage.checked_log(Path(home), on_damage))
             self.journal = Journal(database)
             self.history = History(database)
             self._screen = Screen(database, appraiser)
@@ -292,7 +294,7 @@ class Companion:
             learning.forget_unsearchable(self)
             return 0
         self.arrive()
-        with backups.forgetting(self.journal.database, doomed, self._clock()):
+        with backups.forgetting(self.journal.database, doomed, self._clock(), self._aside):
             with learning.forgetting(self.journal, doomed) as learned, self.journal.transaction():
                 entries = self._life.run(decide.Forget(doomed))
                 forgotten = next(entry.seq for entry in entries if isinstance(entry.event, Forgotten))

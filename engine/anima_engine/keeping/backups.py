@@ -1,7 +1,7 @@
 """Making backups, and taking forgotten text out of them."""
 
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -45,24 +45,24 @@ def shelve(home: Path, source: Path, scratch: Path, occasion: Occasion, now: dat
 
 
 @contextmanager
-def forgetting(database: Database, doomed: Collection[int], now: datetime) -> Iterator[None]:
-    """Around an erasure. Every copy that may hold the text goes before it, and a new backup follows it.
+def forgetting(database: Database, doomed: Collection[int], now: datetime, aside: damage.Aside) -> Iterator[None]:
+    """Around an erasure. Every copy that may hold the text goes before it, and a new backup follows it, `aside`.
 
     In that order, a crash at any point leaves no copy that could bring back what the log has forgotten.
     """
+
+    def replace() -> None:
+        with suppress(AnimaError), _clearing(home) as scratch:  # else the daily backup reports its own failure
+            shelve(home, home, scratch, "forgetting", now)
+
     home = database.home
-    with disk.explained(f"clear the backups of {home}"), shelf.locked(home) as scratch:
-        tainted = _tainted(database, doomed)
-        if tainted:
+    with ExitStack() as afterwards, _clearing(home):
+        if tainted := _tainted(database, doomed):
             damage.check(database)  # else the only whole copies could go
+            afterwards.callback(aside, replace)
         for folder in (*tainted, *(home / shelf.DAMAGED).glob("*")):
             shelf.discard(home, folder)
-        try:
-            yield
-        finally:
-            if tainted:
-                with suppress(AnimaError, OSError):  # then the daily backup is due, and reports its own failure
-                    shelve(home, home, scratch, "forgetting", now)
+        yield
 
 
 def holding(home: Path, text: str) -> list[Path]:
@@ -78,10 +78,16 @@ def holding(home: Path, text: str) -> list[Path]:
 
 def delete(home: Path, folders: Collection[Path]) -> None:
     """Those that `holding` gave. A new backup is made first, so they go only if the log is whole."""
-    with disk.explained(f"clear the backups of {home}"), shelf.locked(home) as scratch:
+    with _clearing(home) as scratch:
         shelve(home, home, scratch, "forgetting", None)
         for folder in folders:
             shelf.discard(home, folder)
+
+
+@contextmanager
+def _clearing(home: Path) -> Iterator[Path]:
+    with disk.explained(f"clear the backups of {home}"), shelf.locked(home) as scratch:
+        yield scratch
 
 
 def _tainted(database: Database, doomed: Collection[int]) -> list[Path]:

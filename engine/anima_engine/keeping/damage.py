@@ -1,6 +1,7 @@
-"""Noticing damage when a log is opened for writing."""
+"""Noticing damage when a log is opened for writing, and keeping work that reads all of it out of the writer's way."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -12,27 +13,47 @@ from anima_engine.log.store import EventStore
 ALWAYS_CHECKED_BYTES = 4_000_000
 """A larger file is checked only if it is not as Anima closed it. The daily backup reads all of it in any case."""
 SEAL_NAME = "closed"
+LEFT_OPEN = b"open"
+"""The seal of a file that a writer has. One that finds it follows a crash."""
+
+Aside = Callable[[Callable[[], None]], object]
+"""Does a job at once for a small file, and else on a thread that closing waits for."""
+OnDamage = Callable[[LogDamaged], None]
 
 
 @contextmanager
-def checked_log(home: Path) -> Iterator[Database]:
-    """The writer's connection. Raises LogDamaged before anything is written, and where a birth would hide a loss."""
+def checked_log(home: Path, on_damage: OnDamage | None = None) -> Iterator[tuple[Database, Aside]]:
+    """The writer's connection. Raises LogDamaged before anything is written, and where a birth would hide a loss.
+
+    SQLite survives a crash unless the disk fails it, so after one a large file is checked beside the writer. Damage
+    then ends all writing, and goes to `on_damage` or else is raised on closing.
+    """
     from anima_engine.keeping.backups import back_up  # which checks for damage in turn
 
     path, seal = home / LOG_NAME, home / SEAL_NAME
-    size = path.stat().st_size if path.is_file() else 0
-    if not size and shelf.listed(home):
+    if not (path.is_file() and path.stat().st_size) and shelf.listed(home):
         raise LogDamaged(f"{path} is missing or empty, but {home} has backups (to start anew, delete that folder)")
-    sealed = False
+    crashed = sealed = False
     with suppress(OSError):
-        sealed = size > ALWAYS_CHECKED_BYTES and seal.read_bytes() == _outline(home)
+        if _is_large(home):
+            found = seal.read_bytes()
+            crashed, sealed = found == LEFT_OPEN, found == _outline(home)
     with closing(Database(home, write=True, before_migrating=lambda: back_up(home, "before-migration"))) as database:
-        if not sealed:
+        thread, checking = ThreadPoolExecutor(1, "upkeep"), None
+        if crashed and not copies.unscrubbed(database, "Forgotten"):  # which opening finishes, by rewriting all text
+            checking = thread.submit(_check_beside, database, on_damage)
+        elif not sealed:
             check(database)
-        yield database
-    with suppress(OSError):
-        if path.stat().st_size > ALWAYS_CHECKED_BYTES:
-            seal.write_bytes(_outline(home))
+        try:
+            if not checking:
+                _seal(home, LEFT_OPEN)
+            yield database, lambda job: thread.submit(job) if _is_large(home) else job()
+        finally:
+            thread.shutdown()
+            if database.damage and not on_damage:
+                raise database.damage
+    if not (checking and checking.exception()):
+        _seal(home)
 
 
 def check(database: Database) -> None:
@@ -44,6 +65,31 @@ def check(database: Database) -> None:
         if copies.is_damage(error.__cause__):
             raise LogDamaged(str(error)) from error
         raise
+
+
+def _check_beside(writer: Database, on_damage: OnDamage | None) -> None:
+    try:
+        # A forgetting cannot clear the write-ahead log while this reads, so the lock has it wait.
+        with shelf.locked(writer.home), closing(Database(writer.home, write=False)) as reader:
+            check(reader)
+    except Exception as error:
+        _seal(writer.home, b"")  # the next start checks first
+        if isinstance(error, LogDamaged):
+            writer.damage = error
+            if on_damage:
+                on_damage(error)
+        raise
+
+
+def _is_large(home: Path) -> bool:
+    return (home / LOG_NAME).stat().st_size > ALWAYS_CHECKED_BYTES
+
+
+def _seal(home: Path, mark: bytes | None = None) -> None:
+    """By default, as closed. A seal that is lost or torn costs only a check."""
+    with suppress(OSError):
+        if _is_large(home):
+            (home / SEAL_NAME).write_bytes(_outline(home) if mark is None else mark)
 
 
 def _outline(home: Path) -> bytes:

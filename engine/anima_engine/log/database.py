@@ -54,6 +54,8 @@ class Database:
         self.home = home
         self.path = home / LOG_NAME
         self.writable = write
+        self.damage: LogDamaged | None = None
+        """Once a check on another thread has set it, no transaction begins."""
         self._depth = 0
         with ExitStack() as opened:
             if write:
@@ -76,6 +78,8 @@ class Database:
         """All or nothing for a writer, one consistent view for a reader. An inner one joins the outer."""
         outermost = self._depth == 0
         if outermost:
+            if self.damage:
+                raise LogDamaged(*self.damage.args)
             self.run_sql("BEGIN IMMEDIATE" if self.writable else "BEGIN", [{}])
         self._depth += 1
         try:

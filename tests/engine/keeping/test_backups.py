@@ -9,7 +9,7 @@ import pytest
 
 from anima_engine.errors import AnimaError
 from anima_engine.history import History
-from anima_engine.keeping import backups, copies, shelf
+from anima_engine.keeping import backups, copies, damage, shelf
 from anima_engine.keeping.restoring import restore
 from anima_engine.log.database import LOG_NAME, HomeBusy, LogDamaged, NoCompanion
 from anima_engine.memory.memory import Memory
@@ -160,6 +160,21 @@ def test_forgetting_waits_for_a_backup_that_is_under_way(house, holding, monkeyp
     house.close()
     assert not holding(house.home, "zorblax")
     assert numbers(house)
+
+
+def test_a_large_companion_talks_while_the_backup_after_a_forgetting_is_made(house, holding, monkeypatch):
+    house.say(SECRET)
+    backups.back_up(house.home)
+    talked, verify = threading.Event(), copies.verify
+    monkeypatch.setattr(damage, "ALWAYS_CHECKED_BYTES", 0)
+    monkeypatch.setattr(copies, "verify", lambda folder: talked.wait(60) and verify(folder))
+    assert forget(house, "zorblax")
+    house.say("Thank you.")
+    assert shelf.is_due(house.home, house.now), "a crash here would leave it to the daily backup"
+    talked.set()
+    house.close()
+    assert [backup.occasion for backup in shelf.listed(house.home)] == ["forgetting"]
+    assert not holding(house.home, "zorblax")
 
 
 def test_a_companion_without_backups_gets_none_from_forgetting(house):

@@ -3,6 +3,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 from datetime import datetime, timedelta
+from queue import SimpleQueue
 
 import pytest
 
@@ -169,6 +170,49 @@ def test_a_large_file_is_checked_once_it_is_not_as_it_was_closed(home, lab, monk
     spoil(home, lambda whole: whole[:-PAGE])
     with pytest.raises(LogDamaged):
         Companion(home, lab)
+
+
+@pytest.fixture
+def crashed(home, lab, tmp_path, monkeypatch):
+    """As a killed process leaves a large file."""
+    monkeypatch.setattr(damage, "ALWAYS_CHECKED_BYTES", 0)
+    with Companion(home, lab, clock=lambda: START + timedelta(hours=8)) as companion:
+        companion.say("Before the crash.")
+        return shutil.copytree(home, tmp_path / "crashed")
+
+
+def test_after_a_crash_it_talks_while_the_file_is_checked(crashed, lab, monkeypatch):
+    checked, check = [], damage.check
+    with shelf.locked(crashed):  # which holds the check back
+        monkeypatch.setattr(damage, "check", lambda database: checked.append(check(database)))
+        companion = Companion(crashed, lab, clock=lambda: START + timedelta(hours=9))
+        assert companion.say("Are you there?").reply
+        assert not checked
+    companion.close()
+    Companion(crashed, lab).close()
+    assert len(checked) == 1
+
+
+def test_damage_found_after_a_crash_ends_all_writing_and_loses_no_message(crashed, lab, said):
+    spoil(crashed, lambda whole: whole.replace(b"day 3 I", b"day 8 I"))
+    found = SimpleQueue()
+    with shelf.locked(crashed):
+        companion = Companion(crashed, lab, clock=lambda: START + timedelta(hours=9), on_damage=found.put)
+        companion.say("Meanwhile.")
+    with companion:
+        assert "does not match" in str(found.get(timeout=60))
+        with pytest.raises(LogDamaged, match="`anima restore`"):
+            companion.say("Too late.")
+    with pytest.raises(LogDamaged):
+        Companion(crashed, lab)
+    restore(crashed)
+    assert said(crashed)[-2:] == ["Before the crash.", "Meanwhile."]
+
+
+def test_damage_found_after_a_crash_is_raised_if_nobody_listens(crashed, lab):
+    spoil(crashed, lambda whole: whole.replace(b"day 3 I", b"day 8 I"))
+    with pytest.raises(LogDamaged, match="does not match"):
+        Companion(crashed, lab).close()
 
 
 @pytest.mark.parametrize("seed", [*range(8), *(pytest.param(seed, marks=pytest.mark.accept) for seed in range(8, 300))])
