@@ -7,6 +7,8 @@ import pytest
 from anima_desktop.runtime import AdjustableClock, Runtime, notices
 from anima_desktop.runtime.waking import JOB, Waker
 from anima_engine.errors import AnimaError
+from anima_engine.keeping import damage
+from anima_engine.log import WAY_TO_MEND
 from anima_engine.log.database import LOG_NAME
 
 MONDAY = datetime.fromisoformat("2026-03-02T10:00+09:00")
@@ -100,6 +102,18 @@ def test_a_damaged_log_is_reported_and_kept(home, inbox, offline_models):
         with pytest.raises(AnimaError, match="damaged"):
             runtime.send("Hello.").heard.result()
     assert (home / LOG_NAME).read_bytes() == b"not a database" * 100
+
+
+def test_damage_found_after_a_crash_is_reported_with_the_way_to_mend_it(start, home, inbox, monkeypatch):
+    monkeypatch.setattr(damage, "ALWAYS_CHECKED_BYTES", 0)
+    with start(clock=AdjustableClock(MONDAY)) as runtime:
+        runtime.send("I like ferns.").replied.result()
+    (home / LOG_NAME).write_bytes((home / LOG_NAME).read_bytes().replace(b"I like ferns.", b"I like terns."))
+    (home / damage.SEAL_NAME).write_bytes(damage.LEFT_OPEN)
+    with Runtime(home, inbox, clock=AdjustableClock(MONDAY)) as runtime:
+        assert inbox.next(notices.Trouble).cause.endswith(WAY_TO_MEND)
+        with pytest.raises(AnimaError, match="damaged"):
+            runtime.send("Hello.").heard.result()
 
 
 def test_changing_the_speed_never_moves_the_clock_back():
