@@ -64,6 +64,8 @@ def steps(desktop):
     while not desktop.link.awake:
         yield
     tell("ready")
+    yield from range(200)
+    tell("settled")
     if used:
         desktop.link.configure(voice_idle_minutes=1)
         desktop.open()
@@ -104,7 +106,7 @@ def launched(home: Path, *flags: str, **environment: str) -> Iterator[tuple[psut
     """With the seconds, the processor's seconds and the longest stall up to each moment."""
     began_s, seen = time.monotonic(), {}
     with running(sys.executable, "-c", WATCHED, "--home", home, *flags, **environment) as app:
-        while ("resting" if "used" in flags else "ready") not in seen:
+        while ("resting" if "used" in flags else "settled") not in seen:
             what, at_s, *figures = app.stdout.readline().split()
             seen[what] = [float(at_s) - began_s, *map(float, figures)]
         yield psutil.Process(app.pid), seen
@@ -118,6 +120,9 @@ def launch(home: Path) -> None:
     for what, name, target, peer in (("tray", "tray visible", "1 s", ""), ("ready", "ready", "2.5 s", "56 s CPU")):
         row(f"Launch until {name}, median of 5", statistics.median(run[what][0] for run in runs), "s", target, peer)
         row("  processor time", statistics.median(run[what][1] for run in runs), "s")
+    stalls_ms = [1000 * run["settled"][2] for run in runs]
+    row("Longest stall until a second after that, median", statistics.median(stalls_ms), "ms", "50 ms")
+    row("  worst", max(stalls_ms), "ms", "50 ms")
 
 
 def first_launch(scratch: Path) -> None:
@@ -125,7 +130,7 @@ def first_launch(scratch: Path) -> None:
     with launched(scratch / "newborn", "unused", **cache) as (app, seen):
         row("The very first launch, which compiles, until ready", seen["ready"][0], "s", "25 s")
         row("  processor time, with the compiler's process", sum(app.cpu_times()[:4]), "s")
-        row("  longest stall", 1000 * seen["ready"][2], "ms")
+        row("  longest stall", 1000 * seen["settled"][2], "ms")
 
 
 def idle(home: Path) -> None:

@@ -116,9 +116,9 @@ class Runtime(Session):
                 self._waker.start()
         if self._fast:
             self._fast.on_change = self._follow_speed
+        heap.release_code("llvmlite")  # it has linked the kernel
         self._publish(companion)
         self.tell(notices.Ready())
-        heap.release_code("llvmlite")  # it has linked the kernel
         self.tidy()
 
     def _live(self, companion: Companion) -> None:

@@ -25,6 +25,8 @@ from anima_engine.views.conversation import PAGE_LINES, Message
 MOST_HELD = 3 * PAGE_LINES
 MORE_LINES = PAGE_LINES // 2
 READ_AHEAD_AFTER_MS = 700
+WARM_AFTER_MS = 200
+"""Loading the models would slow the drawing of the page."""
 THINKING = "· · ·"
 
 
@@ -87,9 +89,9 @@ class ConversationPage(Page):
         self._read(line, PAGE_LINES if line is None else MORE_LINES, MORE_LINES)
 
     def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
+        QTimer.singleShot(0, self, self._refresh_if_seen)  # or showing the page and filling it would be one stall
         if not self.window().isMinimized():
-            self.link.runtime.warm()
+            QTimer.singleShot(WARM_AFTER_MS, self, self.link.runtime.warm)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QApplication, QStackedWidget, QSystemTrayIcon, QWidget
+from PySide6.QtWidgets import QApplication, QStackedWidget, QSystemTrayIcon, QTextEdit, QWidget
 
 from anima_desktop.system import heap
 from anima_desktop.ui.link import Link
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 USUAL_SIZE = QSize(1180, 740)
 SMALLEST_SIZE = QSize(1080, 620)
 LIVE_PULSE_MS = 2000
+WAKING_PATIENCE_MS = 300
+"""The first page waits this long for the engine to finish waking. Sharing the interpreter would double its stall."""
 FIRST_RUN = "Welcome"
 
 
@@ -50,6 +53,9 @@ class Window(QWidget):
         self.resize(USUAL_SIZE.boundedTo(room * 0.94))
         self._pulse = QTimer(self, interval=LIVE_PULSE_MS)
         self._pulse.timeout.connect(link.runtime.wake)
+        self._patience = QTimer(self, singleShot=True, interval=WAKING_PATIENCE_MS)
+        self._patience.timeout.connect(lambda: self.go(self._wanted) if self.current is self.waiting else None)
+        QTextEdit().viewport()  # PySide takes 20 ms to set up the types behind this, and nothing is on show yet
         for number, name in enumerate(PAGES, 1):
             QShortcut(QKeySequence(f"Ctrl+{number}"), self, partial(self.go, name))
         QShortcut(QKeySequence.StandardKey.Find, self, self._find)
@@ -170,8 +176,11 @@ class Window(QWidget):
         welcome_is_over = (
             self.current is self.pages.get(FIRST_RUN) and link.latest and link.latest.settings.first_run_done
         )
-        if self.current is self.waiting or welcome_is_over:
+        if (self.current is self.waiting and link.awake) or welcome_is_over:
             self.go(self._wanted)
+        elif self.current is self.waiting and link.ready and not self._patience.isActive():
+            self._patience.start()
+            import_module("anima_desktop.ui.conversation.page")  # a third of that stall, which can be had apart
 
     def _point_to_message(self) -> None:
         if not ("Conversation" in self.pages and self.conversation.in_view):
