@@ -7,7 +7,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from anima_models import child
-from anima_models.training import gate
+from anima_models.appraisal import LearnedAppraiser
+from anima_models.training import gate, tones
 from anima_models.training.examples import Example, Tokeniser
 from anima_models.training.job import Failed
 from anima_models.training.probes import Rounds
@@ -18,10 +19,11 @@ USUAL_SHARE = 0.8
 
 
 class Tokenise(Struct, frozen=True):
-    """Answered with a list of Tokens for each list of examples, less those that are too long."""
+    """Answered with a list of Tokens for each of the two lists, less those that are too long."""
 
     voice: Path
-    sets: list[list[Example]]
+    train: list[Example]
+    held_out: list[Example]
 
 
 class Examine(Struct, frozen=True):
@@ -36,12 +38,11 @@ class Examine(Struct, frozen=True):
 
 
 def _tokenise(request: Tokenise) -> list[list[Tokens]]:
-    tokeniser = Tokeniser(request.voice)
-    return [list(filter(None, map(tokeniser.tokens, examples))) for examples in request.sets]
+    tokeniser, train = Tokeniser(request.voice), tones.matched(request.train, LearnedAppraiser())
+    return [list(filter(None, map(tokeniser.tokens, examples))) for examples in (train, request.held_out)]
 
 
 def _examine(request: Examine, tell: Callable[[float], None]) -> gate.Verdict:
-    from anima_models.appraisal import LearnedAppraiser
     from anima_models.training.hearing import TwoVoices
 
     usual, steps = 2 * (len(request.held_out) + sum(len(each[0]) for each in request.rounds.values())), count(1)

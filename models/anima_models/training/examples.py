@@ -11,6 +11,8 @@ from anima_models.training.sharing import Tokens
 from anima_models.voice.prompt import Prompter
 
 MOST_TOKENS = 256
+OWN_WORDS_TEMPERATURE = 0.6
+"""They were drawn at a low temperature. Learnt as if drawn at 1, they would make its likeliest words likelier still."""
 
 
 class Example(Struct, frozen=True):
@@ -18,8 +20,9 @@ class Example(Struct, frozen=True):
     reply: str
     firm: bool = False
     """It declines to agree with a false claim. Only the starter corpus marks this."""
-    teaches_end: bool = True
-    """Its own replies are often cut short, by the plan or the guard. Each training would shorten the next."""
+    corrected: bool = False
+    unjudged: bool = False
+    """Its own words, which the user has neither liked nor corrected."""
 
 
 class Tokeniser:
@@ -35,12 +38,13 @@ class Tokeniser:
     def tokens(self, example: Example, lines: int = LAST_EXCHANGE_LINES) -> Tokens | None:
         """To fit, a long persona is cut, and then the history. None if it is too long even so."""
         brief = example.brief
-        reply = self._vocabulary.whole_reply(example.reply)[: None if example.teaches_end else -1]
+        # Its own replies are often cut short, by the plan or the guard. Each training would shorten the next.
+        reply = self._vocabulary.whole_reply(example.reply)[: -1 if example.unjudged else None]
         history = brief.history[-lines:]
         gist = replace(brief.profile, persona=" ".join(brief.profile.persona.split()[:30]))
         for shown in ((history, brief.profile), (history, gist), (history[-2:], gist), ((), gist)):
             prompter = Prompter(lambda text: len(self._vocabulary.tokenise(text)), adapted=True)
             prompt = self._template.tokens(prompter.messages(replace(brief, history=shown[0], profile=shown[1])), "")
             if len(prompt) + len(reply) <= MOST_TOKENS:
-                return Tokens(prompt, reply)
+                return Tokens(prompt, reply, OWN_WORDS_TEMPERATURE if example.unjudged else 1.0)
         return None

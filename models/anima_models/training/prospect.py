@@ -112,7 +112,15 @@ def _unready(voice: str, stock: Stock) -> str:
 
 def _course(taught: list[Lesson], held_out: list[Lesson], seed: int) -> Course:
     def examples(some: list[Lesson]) -> list[Example]:
-        return [Example(each.brief, each.reply.text, teaches_end=each.merit in ("corrected", "liked")) for each in some]
+        return [
+            Example(
+                each.brief,
+                each.reply.text,
+                corrected=each.merit == "corrected",
+                unjudged=each.merit not in ("corrected", "liked"),
+            )
+            for each in some
+        ]
 
     shown = taught + dividing.repeats(taught)
     corrected = sum(lesson.merit == "corrected" for lesson in shown) / len(shown)

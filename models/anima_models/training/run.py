@@ -134,7 +134,7 @@ class _Running:
         )
 
     def _tokenised(self, course: Course) -> list[list[Tokens]]:
-        with closing(self._ask(child.start(EXAMINER), Tokenise(self._path, [course.train, course.held_out]))) as told:
+        with closing(self._ask(child.start(EXAMINER), Tokenise(self._path, course.train, course.held_out))) as told:
             sets: list[list[Tokens]] = next(told)
         return sets
 

@@ -12,6 +12,8 @@ class Tokens(Struct, frozen=True):
     prompt: list[int]
     reply: list[int]
     """With the token that ends the turn, where that is to be learnt."""
+    temperature: float = 1.0
+    """At which the reply is to become likely."""
 
     @property
     def unadapted(self) -> list[int]:

@@ -20,7 +20,7 @@ FULL_VALENCE = 0.8
 RESTING_AROUSAL = 0.35
 STARTER_SHARE = 0.4
 """The starter adapter follows the cue. At full strength on top of it, the vectors and the bias overact."""
-TRAINED_SHARE = 0.8
+TRAINED_SHARE = 0.4
 """A user's corrections seldom follow the mood, so a voice that has learnt from them heeds the cue less."""
 
 

@@ -111,8 +111,10 @@ class Lessons:
         return network.logits(network.run(network.upper, hidden, positions, attend))
 
     def losses(self, batch: Sequence[int]) -> Tensor:
-        replies = [token for place in batch for token in self._examples[place].reply]
-        return cross_entropy(self.logits(batch), torch.tensor(replies, device=self._network.device), reduction="none")
+        examples, device = [self._examples[place] for place in batch], self._network.device
+        replies = torch.tensor([token for each in examples for token in each.reply], device=device)
+        temperatures = torch.tensor([each.temperature for each in examples for _ in each.reply], device=device)
+        return temperatures * cross_entropy(self.logits(batch) / temperatures[:, None], replies, reduction="none")
 
     def _reply_rows(self, place: int) -> range:
         return range(self._reply_starts[place], self._reply_starts[place + 1])
