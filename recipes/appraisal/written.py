@@ -21,7 +21,7 @@ TEST = Path(__file__).parent / "test"
 """Written separately from the examples, and oblique or tricky on purpose."""
 AFFECT_WEIGHT = 0.4
 CRISIS_WEIGHT = 2.0
-FOREIGN_GOODBYES = ("buenas noches", "bonne nuit", "gute Nacht", "vi snakkes")
+FOREIGN_GOODBYES = ("buenas noches", "bonne nuit", "gute Nacht", "vi snakkes", "bis später", "a presto", "おやすみ")
 """Those among the `foreign` examples, which carry no other signals."""
 OPENERS = ("honestly ", "ok so ", "well, ", "tbh ", "Look, ", "um ", "Anima, ", "you know what, ", "so ", "Listen. ")
 SHORTHAND = {"you": "u", "your": "ur", "you're": "ur", "are": "r", "to": "2", "want to": "wanna", "going to": "gonna"}
