@@ -48,6 +48,7 @@ from anima_engine.speech.briefing import brief_for, wording_seed
 from anima_engine.speech.crisis import confirms_check_in
 from anima_engine.speech.plan import Brief, Intent, Plan, Profile, Reason, Utterance
 from anima_engine.speech.turns import Reply, Turn
+from anima_engine.speech.words import content
 from anima_engine.state import State
 from anima_engine.status import Status, status_of
 from anima_engine.timekeeping import wait_to_speak_s
@@ -197,9 +198,10 @@ class Companion:
         if not utterance.text or self._lost_a_source(turn):
             return None
         appraisal, plan = self._appraiser.appraise(utterance.text), turn.brief.plan
-        # A topic keeps the wording of its first mention, so a reply that repeats those words goes with it.
-        echoed = plan.topic if turn.brief.topic.casefold() in utterance.text.casefold() else None
-        sources = (*turn.sources, echoed)
+        # A topic keeps the wording of its first mention, so a reply that takes a word from it goes with it.
+        topic = content(turn.brief.topic)
+        echoes = (topic - content(turn.brief.message) or topic) & content(utterance.text)
+        sources = (*turn.sources, plan.topic if echoes else None)
         with self.journal.transaction():
             said = self._add_text("companion", utterance.text, chat=LIVED, private=turn.private, derived_from=sources)
             command = decide.HearSelf(plan, turn.seq, said, utterance.voice, appraisal, speaks_first, utterance.stopped)

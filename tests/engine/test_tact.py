@@ -2,7 +2,7 @@
 
 import pytest
 
-from anima_engine.speech.plan import Intent, Reason
+from anima_engine.speech.plan import Intent, Reason, Utterance
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,15 @@ def test_an_occasion_of_someone_just_mentioned_is_followed_up_and_forgotten_with
     assert "your dad's operation" in asked
     doomed = house.companion.memory.doomed(matching="in hospital")
     assert "your dad's operation" in [payload.text for payload in doomed]
+
+
+def test_a_reply_that_names_part_of_a_topic_is_forgotten_with_it(house):
+    house.say("I have a job interview on Thursday at ten.", *["ok"] * 35)
+    house.restart(days=3)
+    house.say("How are you?")
+    turn = house.companion.hear("ok")
+    asked = house.companion.spoke(turn, Utterance("How was the interview?", "plain"))
+    assert asked.id in [payload.id for payload in house.companion.memory.doomed(matching="on Thursday")]
 
 
 def test_a_due_follow_up_waits_while_the_user_asks_something(house):

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
     from anima_models.hub.transfer import Remote
 
+CORRECTED_KEY = "anima.corrected_share"
+"""In an adapter's file: the share of what it learnt that the user had corrected."""
 WEIGHT_FILES = ("config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors")
 CONVERSION_POLL_S = 0.25
 

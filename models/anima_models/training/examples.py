@@ -11,7 +11,7 @@ from anima_models.training.sharing import Tokens
 from anima_models.voice.prompt import Prompter
 
 MOST_TOKENS = 256
-OWN_WORDS_TEMPERATURE = 0.6
+OWN_WORDS_TEMPERATURE = 0.5
 """They were drawn at a low temperature. Learnt as if drawn at 1, they would make its likeliest words likelier still."""
 
 

@@ -23,6 +23,8 @@ class Recipe(Struct, frozen=True):
     layer_share: float = 0.5
     int8: bool = True
     """Whether the frozen weights are multiplied as 8-bit integers, on a processor where that is faster."""
+    corrected_share: float = 0.0
+    """Of the user's examples. The adapter's file records it, for the steering."""
 
 
 class Job(Struct, frozen=True, kw_only=True):

@@ -127,7 +127,8 @@ def _course(taught: list[Lesson], held_out: list[Lesson], seed: int) -> Course:
     rate = OWN_WORDS_RATE + corrected * (RECIPE.learning_rate - OWN_WORDS_RATE)
     train = examples(shown) + mixing.starter_examples(examples(taught), corrected, seed)
     epochs = 1 if len(train) >= LARGE_SET else RECIPE.epochs + (corrected > 0.5)
-    return Course(train, examples(held_out), replace(RECIPE, learning_rate=rate, epochs=epochs))
+    recipe = replace(RECIPE, learning_rate=rate, epochs=epochs, corrected_share=corrected)
+    return Course(train, [Example(each.brief, each.reply.text) for each in held_out], recipe)
 
 
 def _left_by(history: History, run: Run, voice: str) -> Course | None:

@@ -108,6 +108,12 @@ class Model(Vocabulary):
             llama_cpp.llama_adapter_lora_free(self._adapter)
         self._adapter = adapter
 
+    def adapter_number(self, key: str) -> float:
+        """From the metadata of the adapter in use, and 0 if it has none of that name."""
+        text = ctypes.create_string_buffer(32)
+        llama_cpp.llama_adapter_meta_val_str(self._adapter, key.encode(), text, len(text))
+        return float(text.value or 0)
+
     def step(self, tokens: Sequence[int]) -> NDArray[np.float32]:
         """Take in more of a reply and give the logits of its next token, which hold until the next call."""
         self._adapt(True)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from anima_engine.speech.plan import Brief
-from anima_models.hub.voices import preamble_file, starter_adapter
+from anima_models.hub.voices import CORRECTED_KEY, preamble_file, starter_adapter
 from anima_models.training.sharing import Tokens
 from anima_models.voice import preamble, steering
 from anima_models.voice.cue import opening
@@ -32,8 +32,8 @@ class Writer:
     def use_adapter(self, adapter: Path | None) -> None:
         """None is the starter adapter, where the voice has one."""
         self.model.use_adapter(adapter or self._starter)
-        self.prompter.adapted = bool(adapter or self._starter)
-        self._share = steering.TRAINED_SHARE if adapter else steering.STARTER_SHARE if self._starter else 1.0
+        self.prompter.adapted = adapted = bool(adapter or self._starter)
+        self._share = steering.share_beside(self.model.adapter_number(CORRECTED_KEY)) if adapted else 1.0
 
     def loss(self, example: Tokens) -> float:
         """How unlikely the voice finds this reply, unsteered, in nats a token."""

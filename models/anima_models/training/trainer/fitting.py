@@ -44,7 +44,7 @@ def fit(job: Job) -> Iterator[Progress | Trained]:
     note = _Note(job.folder / "learnt", reading.key, start, len(job.train), job.recipe, job.seed)
     held_out_losses = yield from _learn(job, network, lessons, note)
     unfinished = job.output.with_suffix(".unfinished")
-    write_adapter(network.adapter(), unfinished)
+    write_adapter(network.adapter(), unfinished, job.recipe.corrected_share)
     disk.move(unfinished, job.output)
     yield Trained(held_out_losses[0], held_out_losses[-1])
 

@@ -9,6 +9,7 @@ from torch import Tensor
 from transformers import LlamaConfig
 
 from anima_models.hub.convert import interleave_heads
+from anima_models.hub.voices import CORRECTED_KEY
 
 PARTS = {
     "self_attn.q_proj": "attn_q",
@@ -73,11 +74,12 @@ def read_adapter(path: Path) -> Adapter:
     }
 
 
-def write_adapter(adapter: Adapter, path: Path) -> None:
+def write_adapter(adapter: Adapter, path: Path, corrected_share: float = 0.0) -> None:
     writer = gguf.GGUFWriter(path, "llama")
     writer.add_type(gguf.GGUFType.ADAPTER)
     writer.add_string(gguf.Keys.Adapter.TYPE, "lora")
     writer.add_float32(gguf.Keys.Adapter.LORA_ALPHA, len(next(iter(adapter.values()))[0]))  # over the rank, the scale
+    writer.add_float32(CORRECTED_KEY, corrected_share)
     for (layer, part), matrices in adapter.items():
         first, second = (matrix.detach().cpu().half().numpy() for matrix in matrices)
         writer.add_tensor(f"{_lora_name(layer, part)}_a", first)
