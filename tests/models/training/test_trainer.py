@@ -14,14 +14,14 @@ from msgspec.structs import replace
 
 from anima_models import child, hub
 from anima_models.hub.convert import convert
-from anima_models.hub.voices import WEIGHT_FILES
+from anima_models.hub.voices import CORRECTED_KEY, WEIGHT_FILES
 from anima_models.training.corpus import starter_chats
 from anima_models.training.examples import Tokeniser
 from anima_models.training.job import TRAINER, Failed, Job, Progress, Recipe, Trained
 from anima_models.training.sharing import Tokens, share_prompts
 from anima_models.voice.writer import Writer
 
-RECIPE = Recipe(epochs=2, learning_rate=3e-3, batch=2, layer_share=0.2)
+RECIPE = Recipe(epochs=2, learning_rate=3e-3, batch=2, layer_share=0.2, corrected_share=0.25)
 
 
 @contextmanager
@@ -118,6 +118,12 @@ def test_llama_cpp_gives_the_logits_that_peft_gives(job, weights, writer, tmp_pa
     subprocess.run([sys.executable, Path(__file__).with_name("stock_peft.py"), *map(str, arguments)], check=True)
     assert np.abs(logits(writer, job.output, example) - np.load(saved)).max() < 0.05
     assert np.abs(logits(writer, None, example) - np.load(saved)).max() > 2
+
+
+def test_the_voice_reads_how_much_of_an_adapter_was_corrected(job, writer):
+    writer.use_adapter(job.output)
+    assert writer.model.adapter_number(CORRECTED_KEY) == 0.25
+    assert writer.model.adapter_number("anima.unknown") == 0
 
 
 def test_training_continues_from_an_adapter_and_says_why_it_cannot_write(job, reports):
