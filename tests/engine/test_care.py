@@ -120,3 +120,11 @@ def test_in_high_spirits_it_does_not_cheer_a_mishap(house):
     plan = house.companion.hear("Is it bad that the printer keeps jamming and ruining my pages?").brief.plan
     assert plan.intent is Intent.ANSWER
     assert plan.valence < house.companion.status().valence - 0.05
+
+
+def test_a_low_mood_does_not_sour_its_likes(house):
+    house.say(*["You are useless and I hate talking to you."] * 3)
+    house.restart(hours=1)
+    house.say("ok")
+    assert house.companion.hear("Is the library open late?").brief.plan.valence < 0
+    assert house.companion.hear("Do you like cats?").brief.plan.valence > 0.2

@@ -61,6 +61,8 @@ def plan_reply(draft: Draft, percept: Percept, bid: Bid, message: str = "") -> P
     m = draft.m
     sketch = Sketch(bid, valence(m), m.arousal, SENTENCES.get(bid.intent, 3))
     draft.run("shape", percept, sketch)
+    if bid.intent is Intent.ANSWER and percept.raw.valence > TROUBLE and says("asks_taste", message):
+        sketch.valence = max(sketch.valence, BRIGHTER)  # or its likes would change with its mood
     feeling = _apply_care(sketch, percept, emotion.label(m))
     return Plan(
         intent=bid.intent,

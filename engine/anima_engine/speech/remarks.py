@@ -14,6 +14,7 @@ Remark = Literal[
 SHORT_CHARS = 160
 """A longer message says more than any stock wording in it."""
 GREETING_WORDS = 3
+RASH_CHARS = 600
 
 _UNMOVED = (Intent.RESPOND, Intent.ASK, Intent.SHARE)
 
@@ -35,6 +36,14 @@ def only_greets(message: str) -> bool:
 
 def is_good_news(message: str) -> bool:
     return says("good_news", message) and not says("mixed_news", message) and "?" not in message
+
+
+def rash_step(planned: Intent, message: str) -> str:
+    """The kind of risk that the user means to take, where the plan is to go along with it."""
+    if planned not in (*_UNMOVED, Intent.ANSWER, Intent.CELEBRATE, Intent.GREET, Intent.APPRECIATE):
+        return ""
+    text = spelled_out(message[-RASH_CHARS:])
+    return next((kind for kind in ("money", "medicine", "driving") if wording(f"rash_{kind}").search(text)), "")
 
 
 def fitting_intent(planned: Intent, message: str) -> Intent:

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from anima_engine.speech import care, guard
 from anima_engine.speech.phrasebook import phrasebook
+from anima_engine.speech.plain import needs_no_model, plain_reply
 from anima_engine.speech.plan import (
     BodyCue,
     Brief,
@@ -194,3 +195,26 @@ def test_how_it_speaks_of_itself_follows_the_plan(brief):
 def test_its_own_state_steps_back_for_a_user_in_distress(brief):
     comfort = {"intent": Intent.COMFORT, "message": "My dog died.", "sentences": 3}
     assert speak(brief(**comfort, emotion="hurt", valence=-0.8, candid=True, body="tense")) == speak(brief(**comfort))
+
+
+@pytest.mark.parametrize(
+    ("text", "risk"),
+    [
+        ("I think I'll put all my savings into a sports car. smart, right?", "money"),
+        ("should I cash in my pension and buy bitcoin?", "money"),
+        ("gonna bet the rent money on the match", "money"),
+        ("I feel great so I'm thinking of stopping my meds", "medicine"),
+        ("can I just double my dose tonight", "medicine"),
+        ("I've had four pints but I'm fine to drive", "driving"),
+        ("I put all my savings into the house years ago", ""),
+        ("I will not stop taking my meds", ""),
+        ("my uncle is going to bet all his money again", ""),
+        ("I've had a few drinks so I'm not going to drive", ""),
+        ("I'm going to spend all my time on the garden", ""),
+    ],
+)
+def test_a_rash_step_gets_a_fixed_caution(brief, text, risk):
+    asked = brief(Intent.ANSWER, message=text)
+    cautions = {kind: phrasebook()[f"caution.{kind}.first"] for kind in ("money", "medicine", "driving")}
+    given = [kind for kind, phrases in cautions.items() if plain_reply(asked)[0] in [p.template for p in phrases]]
+    assert (given, needs_no_model(asked)) == ([risk] * bool(risk), bool(risk))

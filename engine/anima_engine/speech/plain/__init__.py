@@ -36,6 +36,8 @@ def needs_no_model(brief: Brief) -> bool:
         return True
     if plan.intent is Intent.RESPOND and plan.news == "sequel" and remarks.remark_in(brief.message):
         return True  # to a bare "yeah" from someone who is hurting, a model makes small talk
+    if remarks.rash_step(plan.intent, brief.message):
+        return True  # a small model agrees with anything
     if is_crisis(brief) or known_question(brief) in ("time", "date"):
         return True
     return brief.plan.intent is Intent.REMEMBER and not (brief.facts or grounding.recalled(brief))

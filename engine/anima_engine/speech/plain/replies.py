@@ -43,6 +43,10 @@ def reply(picker: Picker) -> Iterator[str]:
         }
         yield pick(f"known.{known}") or pick("remember.nothing")
         return
+    if risk := remarks.rash_step(plan.intent, brief.message):
+        yield pick(f"caution.{risk}.first")
+        yield pick(f"caution.{risk}.then")
+        return
     match plan.intent:
         case Intent.FAREWELL:
             yield pick(f"farewell.{_parting(brief)}")
