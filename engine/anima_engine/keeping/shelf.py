@@ -37,10 +37,10 @@ class Backup(NamedTuple):
     size_bytes: int
 
 
-def listed(home: Path) -> list[Backup]:
+def listed(home: Path | str) -> list[Backup]:
     """Newest first."""
     found = []
-    for folder in (home / BACKUPS).glob("*"):
+    for folder in Path(home, BACKUPS).glob("*"):
         if named := _NAME.fullmatch(folder.name):
             with suppress(ValueError, OSError):  # renamed by hand, or being removed
                 size = sum(file.stat().st_size for file in folder.iterdir())
