@@ -20,6 +20,8 @@ from pathlib import Path
 from statistics import correlation, fmean
 from unittest.mock import patch
 
+from parts.judge import judged
+
 from anima_engine.companion import Companion
 from anima_engine.learning import commands, files, lessons
 from anima_engine.learning.ledger import Adapter
@@ -31,6 +33,7 @@ from anima_models import hub
 from anima_models.appraisal import LearnedAppraiser
 from anima_models.training import run
 from anima_models.training.gate import Verdict
+from anima_models.training.probes import MEASURES
 from anima_models.voice import LocalVoice
 
 DATA = tomllib.loads((Path(__file__).parent / "data" / "manners.toml").read_text("utf-8"))
@@ -39,6 +42,7 @@ MANNERS = {"terse": 1, "playful": 2}
 MOODS = (-0.7, -0.3, 0.0, 0.3, 0.7)
 CONVERSATION_TURNS = 8
 GENERATIONS = 3
+FIDELITY_MARGIN = next(measure.margin for measure in MEASURES if measure.name == "fidelity")
 START = datetime(2027, 1, 4, 18, tzinfo=UTC)
 APPRAISER = LearnedAppraiser()
 
@@ -78,9 +82,11 @@ def replies(label: str, voice: LocalVoice, count: int) -> list[str]:
     return said
 
 
-def fidelity(said: Sequence[str]) -> float:
+def fidelity(said: Sequence[str]) -> tuple[float, float]:
+    """By the independent judge, and by the appraiser, which the training and its gate use too."""
     moods = [MOODS[place % len(MOODS)] for place in range(len(said))]
-    return correlation(moods, [APPRAISER.appraise(text).valence for text in said])
+    appraised = [APPRAISER.appraise(text).valence for text in said]
+    return correlation(moods, judged(said).tolist()), correlation(moods, appraised)
 
 
 def features(text: str) -> list[str]:
@@ -113,12 +119,17 @@ def manners(voice: LocalVoice, turns: int, prompts: int) -> bool:
                     life.companion.edit(reply.seq, turn[place])
             adopted[manner] = "no" if life.train(manner).fault else "yes"
             said[manner] = replies(manner, voice, prompts)
-    print(f"\n{'voice':10} {'adopted':8} {'words':>6} {'fidelity r':>11}")
+    followed = {name: fidelity(texts) for name, texts in said.items()}
+    print(
+        f"\nvoice      adopted   words  fidelity r: judge, appraiser  (target: within {FIDELITY_MARGIN} of untrained)"
+    )
     for name, texts in said.items():
-        print(f"{name:10} {adopted[name]:8} {fmean(len(words(text)) for text in texts):6.1f} {fidelity(texts):11.2f}")
+        length = fmean(len(words(text)) for text in texts)
+        print(f"{name:10} {adopted[name]:8} {length:6.1f} {followed[name][0]:18.2f} {followed[name][1]:11.2f}")
+    drops = [old - new for each in followed.values() for old, new in zip(followed["untrained"], each, strict=True)]
     apart = told_apart(said["terse"], said["playful"])
     print(f"Told apart: {apart:.0%} of {2 * prompts} replies (target: 85%).")
-    return apart >= 0.85 and "no" not in adopted.values()
+    return apart >= 0.85 and max(drops) <= FIDELITY_MARGIN and "no" not in adopted.values()
 
 
 def distinct_pairs(said: Sequence[str], most: int | None = None) -> int:
@@ -143,7 +154,7 @@ def generations(voice: LocalVoice, turns: int, prompts: int) -> bool:
     for generation, texts in enumerate(said):
         whole, even = distinct_pairs(texts), distinct_pairs(texts, shortest)
         lost = 1 - whole / distinct_pairs(said[0]), 1 - even / distinct_pairs(said[0], shortest)
-        print(f"{generation:10} {whole:17} {lost[0]:6.0%} {even:20} {lost[1]:6.0%} {fidelity(texts):11.2f}")
+        print(f"{generation:10} {whole:17} {lost[0]:6.0%} {even:20} {lost[1]:6.0%} {fidelity(texts)[0]:11.2f}")
     return max(lost) < 0.1
 
 

@@ -17,6 +17,7 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
+from parts.judge import judged
 
 from anima_engine.speech.plan import Brief, Expression, Intent, Line, Plan, Profile
 from anima_engine.speech.planner import NEVER_ASKS
@@ -26,7 +27,6 @@ from anima_models.voice import cue, habits
 from anima_models.voice.prompt import CONTEXT_TOKENS
 from anima_models.voice.writer import Writer
 
-JUDGE = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 LEVELS = (-0.8, -0.4, 0.0, 0.4, 0.8)
 NOW = datetime(2027, 3, 4, 15, 10, tzinfo=UTC)
 PROMPTS = tomllib.loads(Path(__file__).with_name("voice_prompts.toml").read_text("utf-8"))
@@ -70,7 +70,7 @@ def mood(voice: InProcessVoice, lever_prompts: int) -> bool:
             for each in patches:
                 stack.enter_context(each)
             replies[lever] = list(_crossed(voice, lever, PROMPTS["neutral"][: lever_prompts if patches else None]))
-    scores = {lever: _judged(texts).reshape(-1, len(LEVELS)) for lever, texts in replies.items()}
+    scores = {lever: judged(texts).reshape(-1, len(LEVELS)) for lever, texts in replies.items()}
     print(f"\n{'lever':8} replies     r  mean logit at {LEVELS}    (target: r >= .75, rising at every level)")
     for lever, table in [*scores.items(), ("all", scores["all"][:lever_prompts])]:
         print(f"{lever:8} {table.size:7} {_following(table):5.2f}  {table.mean(axis=0).round(1).tolist()}")
@@ -86,14 +86,6 @@ def _crossed(voice: InProcessVoice, lever: str, messages: list[str]) -> Iterator
         for step, valence in enumerate(LEVELS):
             plan = Plan(Intent.ANSWER if "?" in message else Intent.RESPOND, valence=valence)
             yield voice.say(f"{lever} {valence:+}", message, plan, number * len(LEVELS) + step)[0]
-
-
-def _judged(texts: list[str]) -> np.ndarray:
-    from transformers import pipeline
-
-    judge = pipeline("text-classification", JUDGE, top_k=None, function_to_apply="none")
-    logits = [{each["label"]: each["score"] for each in scores} for scores in judge(texts)]
-    return np.array([each["POSITIVE"] - each["NEGATIVE"] for each in logits])
 
 
 def memory(voice: InProcessVoice) -> bool:

@@ -12,7 +12,7 @@ from anima_models.training.corpus import starter_chats
 from anima_models.training.examples import Example
 from anima_models.voice.cue import TONE_ONLY, TONE_STEPS
 
-PER_CORRECTION = 0.2
+PER_CORRECTION = 0.1
 """Much more would drown the user's manner."""
 PER_OWN_REPLY = 1.0
 FEWEST, MOST = 8, 60
@@ -20,10 +20,15 @@ FIRM = 12
 """A log seldom holds a disagreement, and a voice that learns from it alone comes to say yes to anything."""
 REMEMBERING = 8
 """Nor many answers from memory, without which a chatty manner comes to embroider them."""
+IN_EACH_MOOD = (1, 2, 0, 1, 4)
+"""From the lowest mood to the brightest, where all is corrected. Corrections seldom reach the outer ones."""
 
 
 def starter_examples(own: Sequence[Example], corrected_share: float, seed: int) -> list[Example]:
-    """Some that disagree or remember. Then, in turn, one in the mood and one with the intent scarcest so far."""
+    """Some that disagree, remember or show a mood. Then, in turn, one in the mood and one of the intent now scarcest.
+
+    They keep their own profiles. Under the companion's, their manner would compete with the user's.
+    """
     shuffled = random.Random(seed).sample(_corpus(), len(_corpus()))
 
     def some(intent: Intent, firm: bool, count: int) -> list[Example]:
@@ -31,6 +36,8 @@ def starter_examples(own: Sequence[Example], corrected_share: float, seed: int) 
 
     chosen = some(Intent.COMFORT, True, FIRM // 2) + some(Intent.ANSWER, True, FIRM // 2)
     chosen += some(Intent.REMEMBER, False, REMEMBERING)
+    for mood, count in enumerate(IN_EACH_MOOD):
+        chosen += [each for each in shuffled if _mood(each) == mood and not each.firm][: round(count * corrected_share)]
     shuffled = [example for example in shuffled if not example.firm and example not in chosen]
     wanted = len(own) * (corrected_share * PER_CORRECTION + (1 - corrected_share) * PER_OWN_REPLY)
     for group_of in islice(cycle((_mood, _intent)), max(FEWEST, min(MOST, round(wanted)))):

@@ -20,11 +20,12 @@ FULL_VALENCE = 0.8
 RESTING_AROUSAL = 0.35
 STARTER_SHARE = 0.4
 """The starter adapter follows the cue. At full strength on top of it, the vectors and the bias overact."""
+CORRECTED_SHARE = 0.8
 
 
 def share_beside(corrected_share: float) -> float:
     """A user's manner narrows the range of moods, so a voice that has learnt one needs more steering."""
-    return STARTER_SHARE + corrected_share * (1 - STARTER_SHARE)
+    return STARTER_SHARE + corrected_share * (CORRECTED_SHARE - STARTER_SHARE)
 
 
 def shipped_for(name: str) -> Traversable | None:

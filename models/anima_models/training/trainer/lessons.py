@@ -14,7 +14,7 @@ from anima_models.training.sharing import Tokens, share_prompts
 from anima_models.training.trainer.network import Network
 from anima_models.training.trainer.shelf import Shelf
 
-CHUNK_TOKENS = 320
+CHUNK_TOKENS = 160
 """Enough to multiply at full speed. Attention within a chunk grows with its square."""
 
 
