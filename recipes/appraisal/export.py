@@ -5,11 +5,12 @@ from pathlib import Path
 import onnx
 import torch
 from graph import Graph
+from head import EARLY_LAYERS
 from network import Network
 from onnx import TensorProto
 from onnxruntime.quantization import quantize_dynamic
 from skimmer import Skimmer
-from torch import nn
+from torch import Tensor, nn
 
 from anima_models.appraisal.outputs import AFFECT, OUTPUTS
 from anima_models.appraisal.skim import SOUGHT
@@ -20,7 +21,7 @@ def _embed(graph: Graph, network: Network) -> str:
     parts, tokenizer = network.encoder.embeddings, network.tokenizer
     start, end = torch.tensor([tokenizer.cls_token_id]), torch.tensor([tokenizer.sep_token_id])
     tokens = graph.add("Concat", start, "tokens", end, axis=0)
-    words = graph.look_up(network.word_vectors, tokens)
+    words = graph.look_up(network.word_vectors(torch.arange(len(tokenizer))), tokens)
     places = parts.position_embeddings.weight[: PASSAGE_TOKENS + 2] + parts.token_type_embeddings.weight[0]
     summed = graph.add("Add", words, graph.add("Slice", places, torch.tensor([0]), graph.add("Shape", tokens)))
     norm = parts.LayerNorm
@@ -42,25 +43,23 @@ def _layer(graph: Graph, layer: nn.Module, states: str) -> str:
     return merge(layer.output, graph.add("BiasGelu", graph.add("MatMul", states, widen.weight.T), widen.bias), states)
 
 
-def _head(graph: Graph, network: Network, states: str) -> str:
-    first, head = torch.tensor([0]), network.head
-    weight, bias = head.weight * network.scale[:, None], head.bias * network.scale + network.offset
-    mean = graph.add("ReduceMean", states, axes=[1], keepdims=0)
-    opening = graph.add("Squeeze", graph.add("Gather", states, first, axis=1), first)
-    pooled = graph.add("Concat", mean, opening, axis=1)
-    raw = graph.add("Gemm", pooled, weight[: len(OUTPUTS)], bias[: len(OUTPUTS)], transB=1)
+def _head(graph: Graph, head: Tensor, layers: list[str]) -> str:
+    first = torch.tensor([0])
+    means = [graph.add("ReduceMean", states, axes=[1], keepdims=0) for states in (*layers[:EARLY_LAYERS], layers[-1])]
+    opening = graph.add("Squeeze", graph.add("Gather", layers[-1], first, axis=1), first)
+    raw = graph.add("Gemm", graph.add("Concat", *means, opening, axis=1), head[:-1].T, head[-1], transB=1)
     outputs = graph.add("Where", torch.arange(len(OUTPUTS)) < len(AFFECT), raw, graph.add("Sigmoid", raw))
     return graph.add("Squeeze", outputs, first)
 
 
 @torch.no_grad()
-def export(network: Network, folder: Path) -> None:
+def export(network: Network, head: Tensor, folder: Path) -> None:
     graph = Graph()
-    states = _embed(graph, network)
+    layers = [_embed(graph, network)]
     for layer in network.encoder.encoder.layer:
-        states = _layer(graph, layer, states)
+        layers.append(_layer(graph, layer, layers[-1]))
     quantize_dynamic(
-        graph.model(_head(graph, network, states), [len(OUTPUTS)]),
+        graph.model(_head(graph, head, layers), [len(OUTPUTS)]),
         folder / "model.onnx",
         op_types_to_quantize=["MatMul", "Attention"],
         nodes_to_exclude=[f"{node.name}_MatMul" for node in graph.nodes if node.op_type == "Gemm"],  # the head

@@ -1,62 +1,162 @@
 """Fits the appraisal model and writes its files. See docs/appraisal.md."""
 
 import argparse
+import copy
 import random
 from pathlib import Path
 
 import numpy as np
 import torch
-from batching import DEVICE, Texts
-from course import Course
 from export import export, export_skimmer
-from network import Epoch, Network, train
-from public import emobank
-from rewriting import Rewriter, roughened
-from rows import COLUMNS
-from skimmer import fit_skimmer
+from head import blend_affect, blend_labels, pooled, trained_head
+from network import Network, blend, train
+from prose import prose
+from public import ALARMING, LIKE_LEAVING, emobank, goemotions, with_absences
+from rows import Row
+from skimmer import Skimmer, fit_skimmer
+from written import examples, joined, retyped, run_on
 
 from anima_models.appraisal.appraiser import SHIPPED
 from anima_models.appraisal.outputs import AFFECT
 
-TEACHER = "FacebookAI/roberta-large"
-STUDENT = "sentence-transformers/all-MiniLM-L6-v2"
-REWRITINGS = 12
-RETYPINGS = 8
-STUDENT_EPOCHS = 4
-STUDENT_WEIGHTS = {"crisis_sign": 3.0, "crisis_clear": 3.0, "goodbye": 2.0}
-"""Of the outputs that are rare and matter most. The others have 1."""
+NEUTRAL_COMMENTS_KEPT = 0.4
+WORDS_DROPPED = 0.1
 
 
 def report(network: Network, data: Path) -> None:
     rows = emobank(data, "dev")
-    outputs = network.predict([row.text for row in rows]).cpu()
-    found = {name: np.corrcoef(outputs[:, at], [row.targets[name] for row in rows]) for at, name in enumerate(AFFECT)}
-    print("EmoBank dev:", ", ".join(f"{name} r = {r[0, 1]:.3f}" for name, r in found.items()), flush=True)
+    outputs = network.predict(rows)
+    for column, name in enumerate(AFFECT):
+        r = np.corrcoef(outputs[:, column], [row.targets[name] for row in rows])[0, 1]
+        print(f"EmoBank dev, {name}: r = {r:.3f}", flush=True)
 
 
-def fitted_teacher(course: Course, data: Path) -> Network:
-    teacher = Network(TEACHER, dropout=0.1)
-    epochs = [Epoch.of(teacher, rows) for rows in course.teachers_epochs()]
-    train(teacher, epochs, 2e-5, 2048, lambda: report(teacher, data))
-    return teacher
+def learn_affect(network: Network, data: Path) -> None:
+    """Public data alone."""
+    bank = emobank(data, "train")
+    comments = goemotions(data, "train")
+    comments = [row for row in comments if not row.targets["emotion_27"] or random.random() < NEUTRAL_COMMENTS_KEPT]
+    random.shuffle(comments)
+    train(network, [bank + comments[0::2], bank + comments[1::2]], 1.5e-4, 4e-5, lambda: report(network, data))
 
 
-def practice_texts(course: Course, student: Network) -> list[str]:
-    seeds, vocabulary = course.seeds(), sorted(filter(str.isalpha, student.tokenizer.get_vocab()))
-    rewritten = [roughened(text, vocabulary) for text in Rewriter(TEACHER, DEVICE).rewritten(seeds, REWRITINGS)]
-    return seeds + vocabulary + rewritten + [text for _ in range(RETYPINGS) for text in course.messages()]
+def chat_round(written: list[Row], public: list[Row]) -> list[Row]:
+    """Each written example retyped, and some of them inside longer messages."""
+    quiet = [row for row in written + public if abs(row.targets.get("valence", 1)) < 0.1 and len(row.text) < 90]
+    quiet = [row for row in quiet if not any(row.targets.get(name) for name in ("question", "goodbye", "challenge"))]
+    urgent = [row for row in written if row.targets["crisis_sign"] or row.targets.get("goodbye")]
+    chatty = [row for row in written if row.targets["english"] and not row.targets["crisis_sign"]]
+    rows = [retyped(row) for row in written]
+    for row in random.sample(written, len(written) // 8) + random.sample(urgent, len(urgent) // 4):
+        parts = [
+            retyped(row),
+            *random.sample(quiet, random.randint(1, 2)),
+            *random.sample(chatty, random.randint(0, 1)),
+        ]
+        rows.append(joined(random.sample(parts, len(parts))))
+    rows += [
+        joined([retyped(row), retyped(random.choice(chatty))]) for row in random.sample(written, len(written) // 8)
+    ]
+    return rows
 
 
-def distil(student: Network, texts: list[str], targets: torch.Tensor, data: Path) -> None:
-    weights = torch.tensor([STUDENT_WEIGHTS.get(name, 1.0) for name in COLUMNS], device=DEVICE).expand_as(targets)
-    epoch = Epoch(Texts(student.tokenizer, texts), targets, weights)
-    train(student, [epoch] * STUDENT_EPOCHS, 3e-4, 16_384, lambda: report(student, data))
+def thinned(row: Row) -> Row:
+    """Drop a few words, so that a sentence cannot be learned by heart."""
+    words = row.text.split()
+    kept = [word for word in words if len(words) < 8 or random.random() > WORDS_DROPPED]
+    return Row(" ".join(kept), row.targets, row.weights)
 
 
-def write(student: Network, course: Course, folder: Path) -> None:
-    student.cpu()
-    export_skimmer(fit_skimmer(student, course.written, course.bank + course.comments[:20_000]), folder)
-    export(student, folder)
+def learn_chat(network: Network, data: Path, rounds: int, rate: float, bank_parts: int) -> None:
+    """The written examples, with one part of EmoBank and some comments in each round, to keep what they taught."""
+    written = examples("train")
+    bank = [with_absences(row) for row in emobank(data, "train")]
+    comments = [with_absences(row) for row in goemotions(data, "train")]
+    alarming = [row for row in comments if ALARMING.search(row.text)]
+    random.shuffle(bank)
+    epochs = [
+        chat_round(written, bank)
+        + [thinned(row) for row in bank[index % bank_parts :: bank_parts]]
+        + random.sample(comments, 900)
+        + random.sample(alarming, 300)
+        for index in range(rounds)
+    ]
+    train(network, epochs, rate, 0.0, lambda: None)
+    report(network, data)
+
+
+def learn_prose(network: Network, data: Path) -> None:
+    """The rated sentences, which cover far more words than EmoBank does, beside all that was learned before."""
+    written = examples("train")
+    bank, rated = ([with_absences(row) for row in rows] for rows in (emobank(data, "train"), prose()))
+    comments = [with_absences(row) for row in goemotions(data, "train")]
+    alarming = [row for row in comments if ALARMING.search(row.text)]
+    random.shuffle(bank)
+    epochs = [
+        rated
+        + chat_round(written, bank)
+        + [thinned(row) for row in bank[half::2]]
+        + random.sample(comments, 900)
+        + random.sample(alarming, 500)
+        for half in range(2)
+    ]
+    train(network, epochs, 1.2e-4, 0.0, lambda: report(network, data))
+    last = [thinned(row) for row in bank] + random.sample(chat_round(written, bank), 2000)
+    train(network, [last], 5e-5, 0.0, lambda: report(network, data))
+
+
+def label_rows(data: Path) -> list[Row]:
+    written = examples("train")
+    bank = [with_absences(row) for row in emobank(data, "train")]
+    comments = [with_absences(row) for row in goemotions(data, "train")]
+    personal = [row for row in comments if ALARMING.search(row.text) or row.text.startswith(("I ", "I'", "I’"))]
+    like_leaving = [row for row in comments + bank if len(row.text) < (130 if LIKE_LEAVING.search(row.text) else 36)]
+    staying = [Row(row.text).teach({"goodbye": 0.0}, 0.3) for row in like_leaving if "goodbye" in row.targets]
+    public = random.sample(personal, 3500) + bank[::12] + staying
+    return written + chat_round(written, bank) + chat_round(written, bank) + public + run_ons(written)
+
+
+def run_ons(written: list[Row]) -> list[Row]:
+    """A crisis, or some harmless text, in the midst of a message with no stops."""
+    harmless = [row for row in written if row.targets["english"] and not row.targets["crisis_sign"]]
+    quiet = [row for row in harmless if abs(row.targets["valence"]) < 0.2 and len(row.text) < 60]
+    clear = [row for row in written if row.targets["crisis_clear"] and len(row.text) < 70]
+    return [
+        run_on([*random.sample(quiet, 2), row, *random.sample(quiet, 2)])
+        for row in clear + random.sample(harmless, 600)
+    ]
+
+
+@torch.no_grad()
+def near_misses(network: Network, skimmer: Skimmer, rows: list[Row], count: int) -> list[Row]:
+    """The harmless rows that look most like a crisis to the skimmer."""
+    rows = [row for row in rows if "crisis_sign" in row.targets]
+    scores = torch.empty(len(rows))
+    for tokens, places in network.batches(rows):
+        scores[places] = skimmer.eval()(tokens)[:, 0]
+    return [rows[index] for index in scores.topk(count).indices]
+
+
+def hard_negatives(network: Network, skimmer: Skimmer, data: Path) -> list[Row]:
+    bank = [with_absences(row) for row in emobank(data, "train")]
+    comments = [with_absences(row) for row in goemotions(data, "train")]
+    prose = [joined(bank[start : start + 3]) for start in range(0, len(bank) - 2, 2)]
+    return near_misses(network, skimmer, comments, 3000) + near_misses(network, skimmer, prose, 600)
+
+
+def fitted_skimmer(network: Network, data: Path) -> Skimmer:
+    public = [with_absences(row) for row in emobank(data, "train") + goemotions(data, "train")[:20_000]]
+    return fit_skimmer(network, examples("train"), public)
+
+
+def write(network: Network, data: Path, folder: Path) -> None:
+    skimmer = fitted_skimmer(network, data)
+    export_skimmer(skimmer, folder)
+    head, bank = trained_head(network), emobank(data, "train")
+    blend_affect(head, pooled(network, bank), bank)
+    rows = label_rows(data) + hard_negatives(network, skimmer, data)
+    blend_labels(head, pooled(network, rows), rows)
+    export(network, head, folder)
 
 
 def main() -> None:
@@ -69,10 +169,16 @@ def main() -> None:
     arguments.out.mkdir(parents=True, exist_ok=True)
     random.seed(0)
     torch.manual_seed(0)
-    course, student = Course(arguments.data), Network(STUDENT, dropout=0.0)
-    texts = practice_texts(course, student)
-    distil(student, texts, fitted_teacher(course, arguments.data).predict(texts), arguments.data)
-    write(student, course, arguments.out)
+    network = Network()
+    learn_affect(network, arguments.data)
+    for rate, bank_parts, share_back in ((1.2e-4, 4, 0.5), (8e-5, 6, 0.4)):
+        earlier = copy.deepcopy(network.state_dict())
+        learn_chat(network, arguments.data, 6, rate, bank_parts)
+        blend(network, earlier, share_back)
+    earlier = copy.deepcopy(network.state_dict())
+    learn_prose(network, arguments.data)
+    blend(network, earlier, 0.35)
+    write(network, arguments.data, arguments.out)
 
 
 if __name__ == "__main__":

@@ -1,96 +1,117 @@
-"""An encoder with appraisal's outputs, and the loop that trains it. The teacher and the student are both one."""
+"""The encoder with its outputs, and the loop that trains it."""
 
+import random
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from importlib.resources import files
 
 import torch
-from batching import DEVICE, Texts, in_half_precision
 from rows import COLUMNS, Row
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
 from anima_models.appraisal.outputs import AFFECT, NEUTRAL
+from anima_models.appraisal.text import PASSAGE_TOKENS, plain
 
+BASE = "sentence-transformers/all-MiniLM-L6-v2"
 AFFECT_SPREAD = (0.21, 0.08, 0.074)
 """EmoBank's standard deviations on our scales: errors are measured in these."""
-AFFECT_LOSS_WEIGHT = (2.0, 1.0, 0.3)
-WARM_UP_SHARE = 0.06
-HEAD_RATE = 5e-4
-READING_TOKENS = 32_768
+AFFECT_LOSS_WEIGHT = (1.0, 0.5, 0.15)
+BATCH_TOKENS = 512
+WARM_UP_SHARE = 0.05
 
 
 class Network(nn.Module):
-    def __init__(self, base: str, dropout: float) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.tokenizer = AutoTokenizer.from_pretrained(base)
-        self.encoder = AutoModel.from_pretrained(
-            base, add_pooling_layer=False, attention_probs_dropout_prob=0.0, hidden_dropout_prob=dropout
-        )
-        self.head = nn.Linear(2 * self.encoder.config.hidden_size, len(COLUMNS))
+        self.tokenizer = AutoTokenizer.from_pretrained(BASE)
+        self.encoder = AutoModel.from_pretrained(BASE, add_pooling_layer=False, attention_probs_dropout_prob=0.0)
+        self.encoder.embeddings.word_embeddings.requires_grad_(False)
+        width = self.encoder.config.hidden_size
+        self.lexicon = self._lexicon()
+        self.tint = nn.Parameter(torch.zeros(2, width))
+        self.head = nn.Linear(2 * width, len(COLUMNS))
         extra = len(COLUMNS) - len(AFFECT)
-        self.scale = nn.Buffer(torch.tensor([*AFFECT_SPREAD, *[2.0] * extra]))
-        self.offset = nn.Buffer(torch.tensor([*NEUTRAL, *[-3.0] * extra]))
-        self.to(DEVICE)
+        self.scale = torch.tensor([*AFFECT_SPREAD, *[2.0] * extra])
+        self.offset = torch.tensor([*NEUTRAL, *[-3.0] * extra])
 
-    @property
-    def word_vectors(self) -> Tensor:
-        return self.encoder.embeddings.word_embeddings.weight.detach()
+    def _lexicon(self) -> Tensor:
+        """VADER's rating of each word and its strength. They tint the frozen word vectors, which blur good and bad."""
+        lines = (files("vaderSentiment") / "vader_lexicon.txt").read_text(encoding="utf-8").splitlines()
+        ratings = {word: float(rating) / 2 for word, rating, *_ in (line.split("\t") for line in lines)}
+        words = self.tokenizer.convert_ids_to_tokens(range(len(self.tokenizer)))
+        rated = torch.tensor([ratings.get(word, 0.0) for word in words])
+        return torch.stack([rated, rated.abs()], dim=1)
+
+    def word_vectors(self, tokens: Tensor) -> Tensor:
+        return self.encoder.embeddings.word_embeddings(tokens) + self.lexicon[tokens] @ self.tint
 
     def forward(self, tokens: Tensor) -> Tensor:
-        """Affect as values, and the rest as logits."""
         mask = tokens != self.tokenizer.pad_token_id
-        with in_half_precision():
-            states = self.encoder(tokens, attention_mask=mask).last_hidden_state.float()
+        states = self.encoder(inputs_embeds=self.word_vectors(tokens), attention_mask=mask).last_hidden_state
         mean = (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
         return self.head(torch.cat([mean, states[:, 0]], dim=1)) * self.scale + self.offset
 
+    def batches(self, rows: Sequence[Row]) -> list[tuple[Tensor, list[int]]]:
+        """Rows of like length, as padded tokens and their places in `rows`."""
+        texts = [plain(row.text) for row in rows]
+        tokens = self.tokenizer(texts, truncation=True, max_length=PASSAGE_TOKENS + 2)["input_ids"]
+        groups: list[list[int]] = [[]]
+        for index in sorted(range(len(rows)), key=lambda index: len(tokens[index])):
+            if (len(groups[-1]) + 1) * len(tokens[index]) > BATCH_TOKENS:
+                groups.append([])
+            groups[-1].append(index)
+        pad = nn.utils.rnn.pad_sequence
+        return [(pad([torch.tensor(tokens[i]) for i in group], batch_first=True), group) for group in groups]
+
     @torch.no_grad()
-    def predict(self, texts: Sequence[str]) -> Tensor:
-        """In the form of targets: affect as values, and the rest as probabilities."""
+    def predict(self, rows: Sequence[Row]) -> Tensor:
         self.eval()
-        outputs = torch.empty(len(texts), len(COLUMNS), device=DEVICE)
-        for tokens, places in Texts(self.tokenizer, texts).batches(READING_TOKENS):
+        outputs = torch.empty(len(rows), len(COLUMNS))
+        for tokens, places in self.batches(rows):
             outputs[places] = self(tokens)
-        outputs[:, len(AFFECT) :].sigmoid_()
         return outputs
 
 
-class Epoch(NamedTuple):
-    texts: Texts
-    targets: Tensor
-    weights: Tensor
-
-    @classmethod
-    def of(cls, network: Network, rows: Sequence[Row]) -> "Epoch":
-        targets = torch.tensor([[row.targets.get(name, 0.0) for name in COLUMNS] for row in rows], device=DEVICE)
-        weights = torch.tensor([[row.weights.get(name, 0.0) for name in COLUMNS] for row in rows], device=DEVICE)
-        return cls(Texts(network.tokenizer, [row.text for row in rows]), targets, weights)
+def loss(outputs: Tensor, rows: Sequence[Row]) -> Tensor:
+    targets = torch.tensor([[row.targets.get(name, 0.0) for name in COLUMNS] for row in rows])
+    weights = torch.tensor([[row.weights.get(name, 0.0) for name in COLUMNS] for row in rows])
+    split = len(AFFECT)
+    errors = (outputs[:, :split] - targets[:, :split]) / torch.tensor(AFFECT_SPREAD)
+    affect = nn.functional.huber_loss(errors, torch.zeros_like(errors), reduction="none", delta=1.5)
+    labels = nn.functional.binary_cross_entropy_with_logits(outputs[:, split:], targets[:, split:], reduction="none")
+    return (torch.cat([2 * affect * torch.tensor(AFFECT_LOSS_WEIGHT), labels], dim=1) * weights).sum()
 
 
 def train(
-    network: Network, epochs: Sequence[Epoch], rate: float, batch_tokens: int, report: Callable[[], None]
+    network: Network, epochs: Sequence[list[Row]], rate: float, last_rate: float, report: Callable[[], None]
 ) -> None:
-    """Warm up to `rate`, then fall in a line to nothing."""
-    steps = [epoch.texts.batches(batch_tokens) for epoch in epochs]
-    total, split = sum(map(len, steps)), len(AFFECT)
-    groups = [{"params": network.encoder.parameters()}, {"params": network.head.parameters(), "lr": HEAD_RATE}]
-    optimizer = torch.optim.AdamW(groups, lr=rate, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
+    """Warm up to `rate`, then fall in a line to `last_rate`."""
+    steps = []
+    for rows in epochs:
+        random.shuffle(rows)
+        batches = [(tokens, [rows[place] for place in places]) for tokens, places in network.batches(rows)]
+        steps.append(random.sample(batches, len(batches)))
+    total = sum(map(len, steps))
+    print(total, "steps", flush=True)
+    groups = [
+        {"params": network.encoder.parameters()},
+        {"params": [network.tint, *network.head.parameters()], "lr": 4 * rate},
+    ]
+    optimizer = torch.optim.AdamW(groups, lr=rate, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / (WARM_UP_SHARE * total), 1 - step / total)
+        optimizer, lambda step: min((step + 1) / (WARM_UP_SHARE * total), 1 - (1 - last_rate / rate) * step / total)
     )
-    affect_weights = torch.tensor(AFFECT_LOSS_WEIGHT, device=DEVICE)
-    for epoch, batches in zip(epochs, steps, strict=True):
+    for batches in steps:
         network.train()
-        for tokens, places in batches:
-            outputs, targets = network(tokens), epoch.targets[places]
-            errors = (outputs - targets)[:, :split] / network.scale[:split]
-            affect = nn.functional.huber_loss(errors, torch.zeros_like(errors), reduction="none", delta=1.5)
-            labels = nn.functional.binary_cross_entropy_with_logits(
-                outputs[:, split:], targets[:, split:], reduction="none"
-            )
-            (torch.cat([affect * affect_weights, labels], dim=1) * epoch.weights[places]).sum(1).mean().backward()
-            nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        for tokens, rows in batches:
+            (loss(network(tokens), rows) / 32).backward()
+            nn.utils.clip_grad_norm_(network.parameters(), 5.0)
             optimizer.step()
             optimizer.zero_grad()
             schedule.step()
         report()
+
+
+def blend(network: Network, earlier: dict[str, Tensor], share: float) -> None:
+    """Move the weights a share of the way back to an earlier state. The average generalises better than either end."""
+    network.load_state_dict({name: value.lerp(earlier[name], share) for name, value in network.state_dict().items()})

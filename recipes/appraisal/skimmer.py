@@ -51,7 +51,7 @@ def fit_skimmer(network: Network, written: Sequence[Row], public: Sequence[Row])
     ]
     pools = [[case for case in cases if case[1][column]] for column in range(len(SOUGHT))]
     pools += [cases, [([], [0.0] * len(SOUGHT))]]
-    skimmer = Skimmer(network.word_vectors)
+    skimmer = Skimmer(network.word_vectors(torch.arange(len(network.tokenizer))).detach())
     optimizer = torch.optim.AdamW(skimmer.parameters(), weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 3e-3, total_steps=STEPS, pct_start=0.1)
     for _ in range(STEPS):
