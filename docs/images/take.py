@@ -3,7 +3,7 @@
     xvfb-run -s "-screen 0 2560x1600x24" python docs/images/take.py [--every FOLDER] [--scale N]
 
 With --every, it takes every view in light and dark, on a newborn too, for looking over a change.
-conversation.png is not made here: it is a screenshot of a conversation with the default voice.
+With --talk, it takes only conversation.png: a newborn's first conversation in the default voice, as it falls.
 """
 
 import argparse
@@ -23,10 +23,24 @@ from anima_desktop.runtime import AdjustableClock
 from anima_desktop.ui.demo import SEED, past
 from anima_desktop.ui.desktop import Desktop
 from anima_desktop.ui.timeline.axis import DAY_S, Span
+from anima_models import hub
 
 FOR_THE_DOCS = ("timeline-light", "compare-dark", "inner-life-light", "why-it-wrote-light")
 TODAY = datetime(2026, 6, 5, 12).astimezone()
 SETTLE_MS = 700
+VOICE = "smollm2-1.7b"
+TALK = (
+    "hi, I'm Teo",
+    "I teach woodwork at a secondary school",
+    "one of my pupils finished a chair today and it actually stands up!",
+    "do you like the smell of sawdust?",
+    "my dad taught me. he's not been well lately and I'm worried about him",
+    "thanks. how are you doing?",
+    "I'm tempted to put all my savings into a workshop of my own",
+    "fair enough",
+    "what did I say my job was?",
+    "right, bed. night!",
+)
 
 
 def wait_for(condition: Callable[[], object]) -> None:
@@ -114,16 +128,36 @@ def take(app: QApplication, home: Path, at: datetime, theme: str, folder: Path, 
                     widget.grab().save(str(folder / f"{name}.png"))
 
 
+def talk(app: QApplication, home: Path, picture: Path) -> None:
+    hub.fetch(VOICE)
+    with closing(Desktop(app, home, AdjustableClock(TODAY + timedelta(hours=9)))) as desktop:
+        link, window = desktop.link, desktop.open()
+        link.configure(theme="light", first_run_done=True, voice=VOICE)
+        window.resize(1180, 1420)
+        wait_for(lambda: link.awake and link.latest.settings.first_run_done)
+        window.go("Conversation")
+        for message in TALK:
+            window.conversation.composer.setPlainText(message)
+            window.conversation.composer.submit()
+            wait_for(lambda: not link.unheard and not link.drafts)
+            settle()
+        window.grab().save(str(picture))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--every", type=Path, metavar="FOLDER")
     parser.add_argument("--scale", default="2")
     parser.add_argument("--past", type=Path, metavar="FOLDER", help="keep the simulated past here, and reuse it")
+    parser.add_argument("--talk", action="store_true")
     options = parser.parse_args()
     os.environ["QT_SCALE_FACTOR"] = options.scale
     app, folder = QApplication([]), options.every or Path(__file__).parent
     folder.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
+        if options.talk:
+            talk(app, Path(scratch, "home"), folder / "conversation.png")
+            return
         lived, script = options.past or Path(scratch, "past"), past.script(SEED, TODAY)
         if not lived.exists():
             past.live(lived, script, lambda share: None, threading.Event())
