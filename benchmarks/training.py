@@ -61,7 +61,7 @@ def live(companion: Companion, clock: list[datetime]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time a training.")
     parser.add_argument("--voice", default="smollm2-360m")
-    parser.add_argument("--rates", nargs="*", default=["1e-3", "2e-3", "5e-4"], help="of the baseline, or none")
+    parser.add_argument("--rates", nargs="*", default=["2e-3", "1e-3", "3e-3"], help="of the baseline, or none")
     given = parser.parse_args()
     hub.fetch(given.voice)
     clock = [datetime(2027, 1, 4, 18, tzinfo=UTC)]

@@ -14,8 +14,8 @@ from anima_models.training.sharing import Tokens, share_prompts
 from anima_models.training.trainer.network import Network
 from anima_models.training.trainer.shelf import Shelf
 
-CHUNK_TOKENS = 160
-"""Enough to multiply at full speed. Attention within a chunk grows with its square."""
+CHUNK_TOKENS = 480
+"""Enough to multiply at full speed."""
 
 
 class Lessons:
@@ -62,17 +62,14 @@ class Lessons:
                     tokens.append(self._examples[place].prompt[position])
                     positions.append(position)
         old, new = len(carried), len(tokens)
-        lines = []
-        for place in chunk:
+        prompts = [[column[row] for row in paths[place]] for place in chunk]
+        wholes = []
+        for place, prompt in zip(chunk, prompts, strict=True):
             adapted = self._examples[place].adapted
-            replying = range(old + len(tokens), old + len(tokens) + len(adapted))
-            lines.append(torch.tensor([*(column[row] for row in paths[place]), *replying]))
+            wholes.append([*prompt, *range(old + len(tokens), old + len(tokens) + len(adapted))])
             tokens += adapted
             positions += self._reply_positions(place)
-        sees = torch.zeros(old + len(tokens), old + len(tokens), dtype=torch.bool)
-        for line in lines:
-            sees[line[:, None], line] = torch.ones(len(line), len(line), dtype=torch.bool).tril()
-        sees, kept = sees[old:].to(network.device), [column[row] for row in paths[chunk[-1]]]
+        below, above, kept = _parts(wholes, old, network.device), _parts(prompts, old, network.device), prompts[-1]
         upper_keys = []
 
         def attend(layer: int, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
@@ -80,8 +77,10 @@ class Lessons:
             if layer in network.upper:
                 upper_keys.append(pair.half())
             pair = torch.cat([cache[layer], pair], 2) if old else pair
-            cache[layer] = pair[:, :, kept]
-            return _attention(query, pair, sees[: query.shape[2], : pair.shape[2]])
+            cache[layer], result = pair[:, :, kept], torch.empty_like(query)
+            for asking, seen in above if layer in network.upper else below:
+                result.index_copy_(2, asking, _attention(query.index_select(2, asking), pair.index_select(2, seen)))
+            return result
 
         hidden = network.run(network.lower, network.embed(tokens), positions, attend)
         self._states.put([row for place in chunk for row in self._reply_rows(place)], hidden[new:])
@@ -102,8 +101,7 @@ class Lessons:
             pairs = torch.split(torch.cat([key, value]), sizes, 2)
             for prompt, asking, own in zip(prompts, torch.split(query, sizes, 2), pairs, strict=True):
                 pair = torch.cat([prompt[:, layer - network.upper.start].permute(1, 2, 0, 3).float(), own], 2)
-                sees = torch.ones(own.shape[2], pair.shape[2], dtype=torch.bool, device=network.device)
-                results.append(_attention(asking, pair, sees.tril(len(prompt))))
+                results.append(_attention(asking, pair))
             return torch.cat(results, 2)
 
         hidden = self._states.get([row for place in batch for row in self._reply_rows(place)]).to(network.device)
@@ -124,5 +122,18 @@ class Lessons:
         return range(len(example.unadapted), len(example.unadapted) + len(example.reply))
 
 
-def _attention(query: Tensor, keys_and_values: Tensor, sees: Tensor) -> Tensor:
+def _parts(lines: list[list[int]], old: int, device: torch.device) -> list[tuple[Tensor, Tensor]]:
+    """For each example's columns: the queries that no earlier example has, which are its last, and all that it sees."""
+    parts, taken = [], set(range(old))
+    for line in lines:
+        if asking := [column - old for column in line if column not in taken]:
+            parts.append((torch.tensor(asking, device=device), torch.tensor(line, device=device)))
+        taken.update(line)
+    return parts
+
+
+def _attention(query: Tensor, keys_and_values: Tensor) -> Tensor:
+    """The queries are those of the last keys."""
+    asking, seen = query.shape[2], keys_and_values.shape[2]
+    sees = torch.ones(asking, seen, dtype=torch.bool, device=query.device).tril(seen - asking)
     return scaled_dot_product_attention(query, keys_and_values[:1], keys_and_values[1:], sees, enable_gqa=True)
