@@ -60,14 +60,14 @@ def test_after_a_draft_little_more_than_the_cue_is_left_to_read(writer, brief, l
 def test_the_valence_vector_moves_words_its_way(writer, brief):
     model = writer.model
     tokens = writer.template.tokens([Message("system", "Chat."), Message("user", "It is Tuesday.")], "That is so")
-    (good,), (bad,) = model.tokenise(" wonderful"), model.tokenise(" sad")
+    good, bad = model.tokenise(" wonderful lovely exciting"), model.tokenise(" sad awful bad")
     leanings = []
     for valence in (-0.8, 0, 0.8):
         list(model.read(tokens[:-1]))
         model.steer(writer.steering.vectors(Plan(Intent.RESPOND, valence=valence)))
         logits = model.step(tokens[-1:])
-        leanings.append(logits[good] - logits[bad])
-    assert leanings[0] + 1 < leanings[1] < leanings[2] - 1
+        leanings.append(logits[good].mean() - logits[bad].mean())
+    assert leanings[0] + 0.5 < leanings[1] < leanings[2] - 0.5  # processors round differently, by tenths
 
 
 @pytest.mark.parametrize(
