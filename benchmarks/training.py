@@ -24,7 +24,7 @@ from anima_engine.learning import lessons
 from anima_engine.views.training import figures, outcome
 from anima_models import hub
 from anima_models.appraisal import LearnedAppraiser
-from anima_models.training import job, run
+from anima_models.training import job, record, run
 from anima_models.training.prospect import prospect
 from anima_models.training.record import Advance
 
@@ -76,6 +76,8 @@ def main() -> None:
                 adapter = run.train(home, given.voice, lambda command: command(companion), watch)
         whole_s, trained_s = time.perf_counter() - watch.began, watch.reached["checking"]
         print(outcome(adapter), *(f"\n  {check.name}: {figures(check)}" for check in adapter.checks))
+        if record.report(home, adapter.run).milder:
+            print(record.MILDER)
         print("Stages began at", ", ".join(f"{stage} {at:.0f} s" for stage, at in watch.reached.items()))
         print("Held-out loss by share of the steps:", watch.curve.held_out)
         print(f"In all {whole_s / 60:.1f} minutes and {watch.peak_bytes / 1e9:.1f} GB", end=" ")

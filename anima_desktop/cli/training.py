@@ -136,9 +136,12 @@ def _show_prospect(ahead: Prospect) -> None:
 
 def _show_result(adapter: Adapter) -> None:
     from anima_engine.views.training import CHECKS, figures, outcome
+    from anima_models.training import record
 
     rows = [f"{'ok' if c.passed else 'WORSE':<6} {CHECKS[c.name]:<47} {figures(c)}" for c in adapter.checks]
     now = "The voice stays as it was." if adapter.fault else "It is now in use. `anima adapters rollback` undoes that."
     terminal.emit(version_fields(adapter), "\n".join([*rows, f"{outcome(adapter)} {now}"]))
+    if record.report(terminal.home(), adapter.run).milder:
+        terminal.note(record.MILDER)
     if not adapter.fault and (voice := adapter.run.begun.voice) != chosen_voice():
         terminal.note(f"{voice} is not the chosen voice. `anima voice use {voice}` chooses it.")

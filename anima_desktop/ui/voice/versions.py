@@ -17,7 +17,7 @@ from anima_desktop.ui.voice.overview import Overview
 from anima_engine.learning import commands
 from anima_engine.learning.ledger import Adapter
 from anima_engine.views.training import CHECKS, figures, outcome
-from anima_models.training.record import Report
+from anima_models.training.record import MILDER, Report
 
 LIST_WIDTH = 230
 ORIGINAL = "The voice as it came, before any training on your conversations. You can always return to it."
@@ -97,7 +97,7 @@ class Versions(QWidget):
             self._detailed = adapter, report
             self.outcome.setText(outcome(adapter) if adapter else ORIGINAL)
             self.samples.fill(_samples(report))
-            self.checks.fill(_checks(adapter) if adapter else [])
+            self.checks.fill(_checks(adapter, report) if adapter else [])
             self.chart.fill(report.curve)
 
     def _use(self) -> None:
@@ -122,7 +122,7 @@ def _samples(report: Report) -> list[list[QLabel]]:
     return rows
 
 
-def _checks(adapter: Adapter) -> list[list[QLabel]]:
+def _checks(adapter: Adapter, report: Report) -> list[list[QLabel]]:
     rows = [
         [
             label(CHECKS[check.name], wrap=False),
@@ -131,4 +131,4 @@ def _checks(adapter: Adapter) -> list[list[QLabel]]:
         ]
         for check in adapter.checks
     ]
-    return [[label("Checks", "heading")], *rows, [label(NOISE, "small")]]
+    return [[label("Checks", "heading")], *rows, [label(f"{MILDER} {NOISE}" if report.milder else NOISE, "small")]]

@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from anima_models import child
 from anima_models.appraisal import LearnedAppraiser
@@ -33,6 +34,8 @@ class Examine(Struct, frozen=True):
     name: str
     current: Path | None
     new: Path
+    milder: Path
+    """Heard only if the new one is overdone."""
     held_out: list[Example]
     rounds: Rounds
 
@@ -50,7 +53,11 @@ def _examine(request: Examine, tell: Callable[[float], None]) -> gate.Verdict:
     voices = TwoVoices(
         request.voice, request.name, adapters, LearnedAppraiser(), lambda: tell(_share(next(steps) / usual))
     )
-    return gate.judge(voices, request.held_out, request.rounds)
+    if not (verdict := gate.judge(voices, request.held_out, request.rounds)).is_overdone:
+        return verdict
+    voices.hear_instead(request.milder)
+    second = gate.judge(voices, request.held_out, request.rounds)
+    return replace(second, milder=True) if second.checks[-1].passed else verdict
 
 
 def _share(of_usual: float) -> float:

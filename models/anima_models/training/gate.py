@@ -45,6 +45,13 @@ class Verdict(Struct, frozen=True):
     checks: tuple[Check, ...]
     """Up to the first that failed."""
     samples: tuple[Sample, ...]
+    milder: bool = False
+    """Whether it is of the milder adapter."""
+
+    @property
+    def is_overdone(self) -> bool:
+        """The new manner has crowded out its variety or its moods. No check of care has been made yet."""
+        return any(check.name in ("variety", "fidelity") and not check.passed for check in self.checks)
 
 
 def judge(voices: Voices, held_out: Sequence[Example], rounds: Rounds) -> Verdict:

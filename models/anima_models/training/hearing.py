@@ -44,6 +44,9 @@ class TwoVoices:
         self._has_starter = starter_adapter(name) is not None
         self._heard: dict[tuple[Path | None, Probe], Answer] = {}
 
+    def hear_instead(self, new: Path) -> None:
+        self._new = new
+
     def losses(self, examples: Sequence[Example]) -> tuple[float, float]:
         """Each voice reads the prompt that it would really get. If the one in use is damaged, the shipped stands in."""
         sizes = [len(self._writer.model.tokenise(example.reply)) + 1 for example in examples]

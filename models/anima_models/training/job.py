@@ -12,6 +12,7 @@ from anima_models.training.sharing import Tokens, share_prompts
 
 TRAINER = "anima_models.training.trainer"
 """The module to start. Send it one Job; it answers with Progress, and last with Trained or Failed."""
+MILDER_SHARE = 0.6
 
 
 class Recipe(Struct, frozen=True):
@@ -37,6 +38,8 @@ class Job(Struct, frozen=True, kw_only=True):
     folder: Path
     """For work in progress, which is derived from the examples. The same job resumes from it. The caller deletes it."""
     output: Path
+    milder: Path | None = None
+    """For a second adapter, which goes only MILDER_SHARE of the way from the start to the output."""
     recipe: Recipe = Recipe()
     seed: int = 0
     threads: int = 0

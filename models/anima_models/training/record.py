@@ -26,6 +26,7 @@ STAGES: dict[Stage, str] = {
     "learning": "Learning",
     "checking": "Checking it against the present voice",
 }
+MILDER = "At full strength, what it learnt crowded out its variety or its moods. So this is a milder form of it."
 
 
 class Curve(Struct, frozen=True):
@@ -44,6 +45,7 @@ class Advance(Struct, frozen=True):
 class Report(Struct, frozen=True):
     curve: Curve = Curve()
     samples: tuple[Sample, ...] = ()
+    milder: bool = False
 
 
 def lock(home: Path, timeout_s: float = 0.0) -> FileLock:

@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-OUTPUT = "adapter.gguf"
+OUTPUT, MILDER_OUTPUT = "adapter.gguf", "milder.gguf"
 POLL_S = 0.25
 LOCK_PATIENCE_S = 1.0
 """Whoever asks whether a run is under way takes the lock for a moment."""
@@ -111,7 +111,7 @@ class _Running:
         self._history, self._home, self._run = history, history.database.home, run
         self._path, self._course, self._on_advance, self._pause = path, ahead.course, on_advance, pause
         self._folder = files.work_folder(self._home, run)
-        self._output = self._folder / OUTPUT
+        self._output, self._milder = self._folder / OUTPUT, self._folder / MILDER_OUTPUT
         self._advance = record.advance(self._home, run)
         reading_s = ahead.cost.seconds * ahead.cost.reading_share
         self._expected_s: dict[Stage, float] = {
@@ -128,10 +128,9 @@ class _Running:
         if not self._output.exists():
             self._teach(*self._tokenised(self._course))
         verdict = self._examined()
-        report = msgspec.json.encode(Report(self._advance.curve, verdict.samples))
-        return write(
-            partial(commands.conclude, run=self._run, checks=verdict.checks, adapter=self._output, report=report)
-        )
+        report = msgspec.json.encode(Report(self._advance.curve, verdict.samples, verdict.milder))
+        adapter = self._milder if verdict.milder else self._output
+        return write(partial(commands.conclude, run=self._run, checks=verdict.checks, adapter=adapter, report=report))
 
     def _tokenised(self, course: Course) -> list[list[Tokens]]:
         with closing(self._ask(child.start(EXAMINER), Tokenise(self._path, course.train, course.held_out))) as told:
@@ -147,6 +146,7 @@ class _Running:
             held_out=held_out,
             folder=self._folder,
             output=self._output,
+            milder=self._milder,
             recipe=self._course.recipe,
             threads=thread_count(),
         )
@@ -164,7 +164,7 @@ class _Running:
         in_use = ledger.read(self._history.events).current(voice)
         current = files.adapter_file(self._home, in_use.run) if in_use else None
         rounds = probes.rounds(max(held_out, key=lambda example: example.brief.now).brief.profile)
-        request = Examine(self._path, voice, current, self._output, held_out, rounds)
+        request = Examine(self._path, voice, current, self._output, self._milder, held_out, rounds)
         self._tell("checking", 0.0)
         with closing(self._ask(child.start(EXAMINER), request)) as told:
             while not isinstance(message := next(told), Verdict):

@@ -9,7 +9,7 @@ from anima_engine.ports import VoiceError
 from anima_engine.speech import sentences
 from anima_engine.speech.plan import Intent, Profile
 from anima_engine.speech.words import content
-from anima_models.training import gate, hearing, probes
+from anima_models.training import examiner, gate, hearing, probes
 from anima_models.training.corpus import starter_chats
 from anima_models.training.mixing import starter_examples
 from anima_models.training.probes import Answer
@@ -90,6 +90,27 @@ def test_the_starter_mix_is_small_and_supplies_the_moods_that_are_lacking():
     assert len(starter_examples(own, corrected_share=0, seed=1)) == 80
     assert sum(each.brief.plan.valence < -0.2 for each in mixed) >= 4
     assert len({each.brief.plan.intent for each in mixed}) >= 6
+
+
+@pytest.mark.parametrize(
+    ("full", "milder", "fault", "is_milder"),
+    [
+        ("", "loss", None, False),
+        ("fidelity", "", None, True),
+        ("variety", "", None, True),
+        ("fidelity", "goodbyes", "fidelity", False),
+        ("goodbyes", "", "goodbyes", False),
+        ("loss", "", "loss", False),
+    ],
+)
+def test_only_an_overdone_voice_is_heard_again_in_a_milder_form(monkeypatch, pool, full, milder, fault, is_milder):
+    voices = Drawn(0, pool, full)
+    voices.hear_instead = lambda path: setattr(voices, "fault", path.name)
+    monkeypatch.setattr(hearing, "TwoVoices", lambda *_: voices)
+    told = []
+    examiner.answer(examiner.Examine(Path(), "", None, Path(full), Path(milder), [], ROUNDS), told.append)
+    assert next((check.name for check in told[-1].checks if not check.passed), None) == fault
+    assert told[-1].milder == is_milder
 
 
 def test_two_voices_that_give_no_numbers_do_not_pass(pool):

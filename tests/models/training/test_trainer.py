@@ -63,6 +63,7 @@ def job(weights, examples, tmp_path_factory):
         held_out=examples[5:],
         folder=folder / "work",
         output=folder / "adapter.gguf",
+        milder=folder / "milder.gguf",
         recipe=RECIPE,
         threads=1,
     )
@@ -110,6 +111,14 @@ def test_the_trainers_losses_are_those_that_llama_cpp_finds(job, reports, writer
         writer.use_adapter(adapter)
         losses, sizes = zip(*((writer.loss(each), len(each.reply)) for each in job.held_out), strict=True)
         assert np.average(losses, weights=sizes) == pytest.approx(reported, abs=0.1)  # its products are in int8
+
+
+def test_the_milder_adapter_has_learnt_a_part(job, writer):
+    losses = []
+    for adapter in (None, job.milder, job.output):
+        writer.use_adapter(adapter)
+        losses.append(writer.loss(job.train[0]))
+    assert losses[0] - 0.1 > losses[1] > losses[2] + 0.1
 
 
 def test_llama_cpp_gives_the_logits_that_peft_gives(job, weights, writer, tmp_path):

@@ -11,10 +11,10 @@ from typing import Any
 import torch
 
 from anima_engine.keeping import disk
-from anima_models.training.job import Job, Progress, Trained
+from anima_models.training.job import MILDER_SHARE, Job, Progress, Trained
 from anima_models.training.trainer.lessons import Lessons
 from anima_models.training.trainer.network import Network
-from anima_models.training.trainer.weights import VoiceFile, read_adapter, write_adapter
+from anima_models.training.trainer.weights import Adapter, VoiceFile, read_adapter, write_adapter
 
 WARM_UP_SHARE = 0.08
 LARGEST_GRADIENT = 1.0
@@ -42,10 +42,13 @@ def fit(job: Job) -> Iterator[Progress | Trained]:
 
     start = hashlib.sha256(job.start.read_bytes()).hexdigest() if job.start else ""
     note = _Note(job.folder / "learnt", reading.key, start, len(job.train), job.recipe, job.seed)
+    begun = {part: (a.detach().clone(), b.detach().clone()) for part, (a, b) in network.adapter().items()}
     held_out_losses = yield from _learn(job, network, lessons, note)
     unfinished = job.output.with_suffix(".unfinished")
-    write_adapter(network.adapter(), unfinished, job.recipe.corrected_share)
-    disk.move(unfinished, job.output)
+    for path, share in ((job.milder, MILDER_SHARE), (job.output, 1.0)):  # the output marks the job as done
+        if path:
+            write_adapter(_part_way(begun, network.adapter(), share), unfinished, job.recipe.corrected_share)
+            disk.move(unfinished, path)
     yield Trained(held_out_losses[0], held_out_losses[-1])
 
 
@@ -87,6 +90,10 @@ def _learn(job: Job, network: Network, lessons: Lessons, note: "_Note") -> Gener
         held_out = held_out_losses[-1] if ends_epoch else None
         yield Progress("learning", step / len(steps), float(losses.detach().mean()), held_out)
     return list(held_out_losses)
+
+
+def _part_way(start: Adapter, end: Adapter, share: float) -> Adapter:
+    return {part: (start[part][0].lerp(a, share), start[part][1].lerp(b, share)) for part, (a, b) in end.items()}
 
 
 def pace(step: int, steps: int) -> float:
