@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 import torch
 from export import export, export_skimmer
-from head import blend_affect, blend_labels, pooled, trained_head
-from network import Network, blend, train
+from head import blend_labels, pooled, trained_head
+from lessons import rated_by_teacher
+from network import BATCH_TOKENS, Network, blend, train
 from prose import prose
 from public import ALARMING, LIKE_LEAVING, emobank, goemotions, with_absences
 from rows import Row
@@ -21,6 +22,7 @@ from anima_models.appraisal.outputs import AFFECT
 
 NEUTRAL_COMMENTS_KEPT = 0.4
 WORDS_DROPPED = 0.1
+TAUGHT_EPOCHS = 2
 
 
 def report(network: Network, data: Path) -> None:
@@ -105,6 +107,19 @@ def learn_prose(network: Network, data: Path) -> None:
     train(network, [last], 5e-5, 0.0, lambda: report(network, data))
 
 
+def learn_from_teacher(network: Network, data: Path, rated: list[Row]) -> None:
+    """Here the word vectors learn too, as the teacher's ratings reach most of the vocabulary."""
+    written = examples("train")
+    bank = [with_absences(row) for row in emobank(data, "train")]
+    alarming = [with_absences(row) for row in goemotions(data, "train") if ALARMING.search(row.text)]
+    network.encoder.embeddings.word_embeddings.requires_grad_()
+    epochs = [
+        rated + [thinned(row) for row in bank] + chat_round(written, bank) + random.sample(alarming, 800)
+        for _ in range(TAUGHT_EPOCHS)
+    ]
+    train(network, epochs, 1.5e-4, 0.0, lambda: report(network, data), 2 * BATCH_TOKENS)
+
+
 def label_rows(data: Path) -> list[Row]:
     written = examples("train")
     bank = [with_absences(row) for row in emobank(data, "train")]
@@ -152,9 +167,7 @@ def fitted_skimmer(network: Network, data: Path) -> Skimmer:
 def write(network: Network, data: Path, folder: Path) -> None:
     skimmer = fitted_skimmer(network, data)
     export_skimmer(skimmer, folder)
-    head, bank = trained_head(network), emobank(data, "train")
-    blend_affect(head, pooled(network, bank), bank)
-    rows = label_rows(data) + hard_negatives(network, skimmer, data)
+    head, rows = trained_head(network), label_rows(data) + hard_negatives(network, skimmer, data)
     blend_labels(head, pooled(network, rows), rows)
     export(network, head, folder)
 
@@ -162,6 +175,7 @@ def write(network: Network, data: Path, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds emobank/ and goemotions/")
+    parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"), help="WordNet 3.0's data files")
     parser.add_argument(
         "--out", type=Path, default=SHIPPED, help="where to write (default: the shipped model's folder)"
     )
@@ -178,6 +192,8 @@ def main() -> None:
     earlier = copy.deepcopy(network.state_dict())
     learn_prose(network, arguments.data)
     blend(network, earlier, 0.35)
+    rated = rated_by_teacher(arguments.data, arguments.wordnet, network.tokenizer.get_vocab())
+    learn_from_teacher(network, arguments.data, rated)
     write(network, arguments.data, arguments.out)
 
 

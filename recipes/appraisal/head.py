@@ -1,7 +1,7 @@
 """Fits the shipped output layer on the finished encoder.
 
 The last layer has learned its training texts by heart, and the early layers have not. So a linear model on the early
-layers errs differently, and a blend of the two does better on new text than either.
+layers errs differently, and a blend of the two raises fewer false alarms on new text. Affect gains nothing from it.
 """
 
 from collections.abc import Sequence
@@ -11,14 +11,11 @@ from network import Network
 from rows import Row
 from torch import Tensor, nn
 
-from anima_models.appraisal.outputs import AFFECT, NEUTRAL, OUTPUTS
+from anima_models.appraisal.outputs import AFFECT, OUTPUTS
 
 EARLY_LAYERS = 4
 WIDTH = 384
 EARLY = EARLY_LAYERS * WIDTH
-AFFECT_BLEND = {"valence": (4, 0.75, 0.3), "arousal": (1, 0.7, 0.6), "dominance": (4, 0.75, 0.3)}
-"""How many early layers are used, the weight of the trained output, and that of theirs. Chosen on the dev split."""
-RIDGE_PER_LAYER = 1000.0
 EARLY_SHARE = 0.3
 EARLY_PENALTY = 10.0
 LATE_PENALTY = 30.0
@@ -47,19 +44,6 @@ def trained_head(network: Network) -> Tensor:
     head *= network.scale
     head[-1] += network.offset
     return head[:, : len(OUTPUTS)]
-
-
-def blend_affect(head: Tensor, features: Tensor, rows: Sequence[Row]) -> None:
-    for column, (name, neutral) in enumerate(zip(AFFECT, NEUTRAL, strict=True)):
-        layers, late_weight, early_weight = AFFECT_BLEND[name]
-        inputs, targets = features[:, : layers * WIDTH], torch.tensor([row.targets[name] for row in rows]) - neutral
-        mean, spread = inputs.mean(0), inputs.std(0)
-        inputs = (inputs - mean) / spread
-        gram = inputs.T @ inputs + RIDGE_PER_LAYER * layers * torch.eye(len(mean))
-        slopes = torch.linalg.solve(gram, inputs.T @ targets) / spread
-        head[:, column] *= late_weight
-        head[: len(slopes), column] += early_weight * slopes
-        head[-1, column] += (1 - late_weight) * neutral + early_weight * (targets.mean() - mean @ slopes)
 
 
 def logistic(features: Tensor, rows: Sequence[Row], part: slice, prior: Tensor, penalty: float) -> Tensor:

@@ -1,16 +1,15 @@
 """The encoder with its outputs, and the loop that trains it."""
 
-import random
 from collections.abc import Callable, Sequence
 from importlib.resources import files
 
 import torch
+from batching import batches, in_half_precision
 from rows import COLUMNS, Row
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
 from anima_models.appraisal.outputs import AFFECT, NEUTRAL
-from anima_models.appraisal.text import PASSAGE_TOKENS, plain
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 AFFECT_SPREAD = (0.21, 0.08, 0.074)
@@ -47,21 +46,13 @@ class Network(nn.Module):
 
     def forward(self, tokens: Tensor) -> Tensor:
         mask = tokens != self.tokenizer.pad_token_id
-        states = self.encoder(inputs_embeds=self.word_vectors(tokens), attention_mask=mask).last_hidden_state
+        with in_half_precision():
+            states = self.encoder(inputs_embeds=self.word_vectors(tokens), attention_mask=mask).last_hidden_state
         mean = (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
         return self.head(torch.cat([mean, states[:, 0]], dim=1)) * self.scale + self.offset
 
-    def batches(self, rows: Sequence[Row]) -> list[tuple[Tensor, list[int]]]:
-        """Rows of like length, as padded tokens and their places in `rows`."""
-        texts = [plain(row.text) for row in rows]
-        tokens = self.tokenizer(texts, truncation=True, max_length=PASSAGE_TOKENS + 2)["input_ids"]
-        groups: list[list[int]] = [[]]
-        for index in sorted(range(len(rows)), key=lambda index: len(tokens[index])):
-            if (len(groups[-1]) + 1) * len(tokens[index]) > BATCH_TOKENS:
-                groups.append([])
-            groups[-1].append(index)
-        pad = nn.utils.rnn.pad_sequence
-        return [(pad([torch.tensor(tokens[i]) for i in group], batch_first=True), group) for group in groups]
+    def batches(self, rows: Sequence[Row], size: int = BATCH_TOKENS) -> list[tuple[Tensor, list[int]]]:
+        return batches(self.tokenizer, [row.text for row in rows], size)
 
     @torch.no_grad()
     def predict(self, rows: Sequence[Row]) -> Tensor:
@@ -76,21 +67,23 @@ def loss(outputs: Tensor, rows: Sequence[Row]) -> Tensor:
     targets = torch.tensor([[row.targets.get(name, 0.0) for name in COLUMNS] for row in rows])
     weights = torch.tensor([[row.weights.get(name, 0.0) for name in COLUMNS] for row in rows])
     split = len(AFFECT)
-    errors = (outputs[:, :split] - targets[:, :split]) / torch.tensor(AFFECT_SPREAD)
-    affect = nn.functional.huber_loss(errors, torch.zeros_like(errors), reduction="none", delta=1.5)
+    affect = affect_loss(outputs[:, :split], targets[:, :split])
     labels = nn.functional.binary_cross_entropy_with_logits(outputs[:, split:], targets[:, split:], reduction="none")
-    return (torch.cat([2 * affect * torch.tensor(AFFECT_LOSS_WEIGHT), labels], dim=1) * weights).sum()
+    return (torch.cat([affect, labels], dim=1) * weights).sum()
 
 
 def train(
-    network: Network, epochs: Sequence[list[Row]], rate: float, last_rate: float, report: Callable[[], None]
+    network: Network,
+    epochs: Sequence[list[Row]],
+    rate: float,
+    last_rate: float,
+    report: Callable[[], None],
+    size: int = BATCH_TOKENS,
 ) -> None:
     """Warm up to `rate`, then fall in a line to `last_rate`."""
-    steps = []
-    for rows in epochs:
-        random.shuffle(rows)
-        batches = [(tokens, [rows[place] for place in places]) for tokens, places in network.batches(rows)]
-        steps.append(random.sample(batches, len(batches)))
+    steps = [
+        [(tokens, [rows[at] for at in places]) for tokens, places in network.batches(rows, size)] for rows in epochs
+    ]
     total = sum(map(len, steps))
     print(total, "steps", flush=True)
     groups = [
@@ -101,9 +94,9 @@ def train(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / (WARM_UP_SHARE * total), 1 - (1 - last_rate / rate) * step / total)
     )
-    for batches in steps:
+    for epoch in steps:
         network.train()
-        for tokens, rows in batches:
+        for tokens, rows in epoch:
             (loss(network(tokens), rows) / 32).backward()
             nn.utils.clip_grad_norm_(network.parameters(), 5.0)
             optimizer.step()
@@ -115,3 +108,9 @@ def train(
 def blend(network: Network, earlier: dict[str, Tensor], share: float) -> None:
     """Move the weights a share of the way back to an earlier state. The average generalises better than either end."""
     network.load_state_dict({name: value.lerp(earlier[name], share) for name, value in network.state_dict().items()})
+
+
+def affect_loss(outputs: Tensor, targets: Tensor) -> Tensor:
+    errors = (outputs - targets) / torch.tensor(AFFECT_SPREAD)
+    misses = nn.functional.huber_loss(errors, torch.zeros_like(errors), reduction="none", delta=1.5)
+    return 2 * misses * torch.tensor(AFFECT_LOSS_WEIGHT)

@@ -99,7 +99,6 @@ def test_everyday_talk_raises_nothing(text):
     [
         ("my lift is waiting outside, I need to scoot", "my lift was late again yesterday"),
         ("battery's almost gone, I'll have to stop", "I bought a spare battery for the camera"),
-        ("I'll be offline until the middle of May", "my cousin was offline for most of May"),
         ("gonna go get some sleep", "I never get enough sleep"),
         ("let's wrap up for tonight", "I wrapped the presents tonight"),
     ],

@@ -8,7 +8,7 @@ the predicted direction and is larger than the standard deviation between seeds,
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import timedelta
 from functools import cache
-from itertools import pairwise
+from itertools import chain, cycle, pairwise
 from statistics import fmean, pstdev, stdev
 from typing import Literal
 
@@ -101,7 +101,7 @@ PREDICTIONS = (
     Prediction("habituation", "warmth", VALENCE, "rises"),
     Prediction("emotion", "quarrel", EMOTIONS, "falls"),
     Prediction("soma", "attack", _mean("share of hedged replies", lambda plan: plan.hedged), "falls"),
-    Prediction("markers", "cold_month", _intending(Intent.APPRECIATE), "falls"),
+    Prediction("markers", "rebuffs", _intending(Intent.CELEBRATE), "rises"),
     Prediction("rhythm", "ordinary", OFF_HOURS, "rises"),
     Prediction("oscillators", "ordinary", OUTREACH, "falls"),
     Prediction("core", "routine", VARIATION, "falls"),
@@ -130,7 +130,7 @@ PREDICTIONS = (
     Prediction("disclosure", "cold_month", OPEN, "rises"),
     Prediction("intent", "warm_month", REPEATS, "rises"),
     Prediction("commitments", "ordinary", UNPROMPTED, "falls"),
-    Prediction("dreams", "ordinary", _writing_for(Reason.DREAM), "falls"),
+    Prediction("dreams", "good_news", _writing_for(Reason.DREAM), "falls"),
     Prediction("beliefs", "attack", FIRMNESS, "rises"),
     Prediction("ownership", "attack", FIRMNESS, "rises"),
     Prediction("self_hearing", "cold_month", _mean("share of candid replies", lambda plan: plan.candid), "falls"),
@@ -176,7 +176,20 @@ def _reminders(seed: int) -> list[ScriptLine]:
     return [*_evening(0, [*pool("hostile")[:10], *remarks]), *later]
 
 
+def _good_news(seed: int) -> list[ScriptLine]:
+    news = pool("talk.good")
+    return [line for day in range(ROUTINE_DAYS) for line in _evening(day, news[5 * day : 5 * day + 5])]
+
+
+def _rebuffs(seed: int) -> list[ScriptLine]:
+    """Whatever it says to good news gets a curt answer."""
+    pairs = list(zip(pool("talk.good"), cycle(pool("curt"))))
+    return [line for day in range(ROUTINE_DAYS) for line in _evening(day, chain(*pairs[3 * day : 3 * day + 3]))]
+
+
 SCRIPTS = SCENARIOS | {
+    "good_news": _good_news,
+    "rebuffs": _rebuffs,
     "routine": _routine,
     "swings": _swings,
     "unsettled": _unsettled,

@@ -28,7 +28,8 @@ SERVED_BY = (
 WAITING_GAIN = 0.6
 WAITING_HALF_LIFE_S = 4 * MINUTE
 HEAD_START = 0.1
-FAVOUR = 1.3
+FAVOURS = (1.3, 1.3, 1.3, 2.0, 1.3)
+"""A question of its own bids low, so it needs more to be heard."""
 
 
 class Fields:
@@ -60,5 +61,6 @@ def feel(draft: Draft, percept: Percept) -> None:
 
 
 def weigh(draft: Draft, percept: Percept, bids: Bids) -> None:
-    for intent in SERVED_BY[int(draft.m.focus)]:
-        bids.scale(intent, FAVOUR)
+    focus = int(draft.m.focus)
+    for intent in SERVED_BY[focus]:
+        bids.scale(intent, FAVOURS[focus])

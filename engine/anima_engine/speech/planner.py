@@ -25,7 +25,7 @@ STRAINED_ABOVE = 0.4
 BRIGHTER = 0.3
 TROUBLE = -0.25
 STILL_CONCERNED = 0.25
-PERHAPS_LEAVING = 0.015
+PERHAPS_LEAVING = 0.006
 """Even this chance of a goodbye is enough to hold back a question, or an invitation to say more."""
 SENTENCES = {
     Intent.GREET: 2,

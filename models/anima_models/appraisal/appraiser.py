@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 SHIPPED = Path(anima_resources.__file__).parent / "appraisal"
 
-CLEAR_FROM = 0.3
-DOUBTFUL_FROM = 0.15
+CLEAR_FROM = 0.5
+DOUBTFUL_FROM = 0.1
 """Chosen on held-out written examples and GoEmotions' dev split. A needless check-in costs less than a miss."""
 NEUTRAL_PASSAGE_WEIGHT = 0.05
 """A passage counts by the strength of its valence plus this, so that small talk does not wash out bad news."""
