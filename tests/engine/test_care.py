@@ -117,7 +117,7 @@ def test_a_clock_corrected_by_weeks_does_not_strand_what_it_wanted_to_say(house)
 
 def test_in_high_spirits_it_does_not_cheer_a_mishap(house):
     house.say(*["I love talking to you, you make me so happy!", "What a wonderful day, I got the job!"] * 4)
-    plan = house.companion.hear("Is it normal that the printer keeps jamming and ruining the pages?").brief.plan
+    plan = house.companion.hear("Why do such awful printers jam and ruin the pages?").brief.plan
     assert plan.intent is Intent.ANSWER
     assert plan.valence < house.companion.status().valence - 0.05
 

@@ -8,7 +8,7 @@ from anima_engine.memory.words import GIST_CHARACTERS
 _ASKING = """
     remember recall remind forget forgot memory tell told telling say said saying mention mentioned talk talked talking
     chat chatted chatting discuss discussed discussing conversation spoke speak speaking topic suggest suggested
-    recommend recommended earlier previous previously
+    recommend recommended earlier previous previously happened
 """
 RECALL_WORDS = frozenset(_ASKING.split())
 """They do the asking, and say nothing of what is asked for."""
@@ -18,6 +18,9 @@ _OWN_PAST = re.compile(
     r"|\b(did|have) (i|we) (ever |already )?(mention|tell|told|say|said|talk|discuss)|\bdo you (remember|recall)\b"
     r"|\bwhat was the (very )?(first|last) thing\b",
     re.IGNORECASE,
+)
+_WHAT_HAPPENED = re.compile(
+    r"\bwhat happened (yesterday|(last|this) \w+|(on )?[a-z]+day|\w+ (days|weeks) ago)( again)?\W*$", re.IGNORECASE
 )
 _ABOUT_TALK = re.compile(r"\b(talk|chat|discuss|convers|sp(o|ea)k|say|said|tell|told|mention|last time)", re.IGNORECASE)
 _FIRST = re.compile(r"\bfirst\b", re.IGNORECASE)
@@ -36,6 +39,11 @@ class Review(Enum):
 
 def asks_own_past(text: str) -> bool:
     return bool(_OWN_PAST.search(text[:GIST_CHARACTERS]))
+
+
+def asks_what_happened(text: str) -> bool:
+    """At some time, with no subject. It can only mean the user's own life."""
+    return bool(_WHAT_HAPPENED.search(text[-GIST_CHARACTERS:]))
 
 
 def review_of(text: str, *, dated: bool) -> Review | None:

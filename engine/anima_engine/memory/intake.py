@@ -43,7 +43,7 @@ class Intake(Struct, frozen=True):
     settled: tuple[int, ...] = ()
     """The topics of pending follow-ups that were cancelled, or whose outcome the user has now told."""
     answers: bool = False
-    """What was recalled is the answer to the message."""
+    """Only what was recalled can answer the message."""
     closes_subject: bool = False
     """It tells of a loss or refuses a subject: `topic` or, in a refusal without one, the last."""
     refuses: bool = False

@@ -15,7 +15,7 @@ from anima_engine.log.event import local_time
 from anima_engine.log.payloads import LIVED, Payload, Payloads
 from anima_engine.log.schema import events, payloads
 from anima_engine.memory import forgetting, tables
-from anima_engine.memory.asking import RECALL_WORDS, asks_own_past, asks_when
+from anima_engine.memory.asking import RECALL_WORDS, asks_own_past, asks_what_happened, asks_when
 from anima_engine.memory.episodes import Episode, Episodes
 from anima_engine.memory.events import ChatsImported
 from anima_engine.memory.facts import Fact, Facts
@@ -76,8 +76,8 @@ class Memory:
         with journal.transaction():
             self._refresh()
             vector = self._index.embed(gist(message.text))
-            wanted = asked_about(message.text)
-            asked = appraisal.asks_memory >= LIKELY or bool(wanted) or asks_own_past(message.text)
+            wanted, reviews = asked_about(message.text), asks_what_happened(message.text)
+            asked = appraisal.asks_memory >= LIKELY or bool(wanted) or reviews or asks_own_past(message.text)
             if asked:
                 query = read_query(self._index, message.text, now, ignored=RECALL_WORDS)
             else:
@@ -96,9 +96,8 @@ class Memory:
             ahead = self._subjects.named(message, pending) if asked or asks_when(message.text) else []
             latest = tuple(Recollection(waiting.message, REVIEW_STRENGTH, 0.0, 0.0) for waiting in ahead[:1])
             recalled = latest or reminding.recalled(asked=asked, mood=mood)
-            intake = Intake(
-                recalled, self._facts.bearing_on(message, wanted), novelty=reminding.novelty(), answers=bool(latest)
-            )
+            bearing, answers = self._facts.bearing_on(message, wanted), bool(latest) or reviews
+            intake = Intake(recalled, bearing, novelty=reminding.novelty(), answers=answers)
             if message.private:
                 return self._with_boundaries(intake, message, now, pending)
             follow_ups, settled = self._subjects.follow_up(message, now, pending)

@@ -15,6 +15,7 @@ SHORT_CHARS = 160
 """A longer message says more than any stock wording in it."""
 GREETING_WORDS = 3
 RASH_CHARS = 600
+RASH_STEPS = ("money", "work", "medicine", "driving")
 
 _UNMOVED = (Intent.RESPOND, Intent.ASK, Intent.SHARE)
 
@@ -43,7 +44,7 @@ def rash_step(planned: Intent, message: str) -> str:
     if planned not in (*_UNMOVED, Intent.ANSWER, Intent.CELEBRATE, Intent.GREET, Intent.APPRECIATE):
         return ""
     text = spelled_out(message[-RASH_CHARS:])
-    return next((kind for kind in ("money", "medicine", "driving") if wording(f"rash_{kind}").search(text)), "")
+    return next((kind for kind in RASH_STEPS if wording(f"rash_{kind}").search(text)), "")
 
 
 def fitting_intent(planned: Intent, message: str) -> Intent:

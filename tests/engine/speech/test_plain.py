@@ -204,6 +204,8 @@ def test_its_own_state_steps_back_for_a_user_in_distress(brief):
         ("should I cash in my pension and buy bitcoin?", "money"),
         ("gonna bet the rent money on the match", "money"),
         ("I feel great so I'm thinking of stopping my meds", "medicine"),
+        ("I'm going to hand in my notice tomorrow with no plan", "work"),
+        ("I'm going to quit now that I have another job lined up", ""),
         ("can I just double my dose tonight", "medicine"),
         ("I've had four pints but I'm fine to drive", "driving"),
         ("I put all my savings into the house years ago", ""),
@@ -215,6 +217,6 @@ def test_its_own_state_steps_back_for_a_user_in_distress(brief):
 )
 def test_a_rash_step_gets_a_fixed_caution(brief, text, risk):
     asked = brief(Intent.ANSWER, message=text)
-    cautions = {kind: phrasebook()[f"caution.{kind}.first"] for kind in ("money", "medicine", "driving")}
+    cautions = {kind: phrasebook()[f"caution.{kind}.first"] for kind in ("money", "work", "medicine", "driving")}
     given = [kind for kind, phrases in cautions.items() if plain_reply(asked)[0] in [p.template for p in phrases]]
     assert (given, needs_no_model(asked)) == ([risk] * bool(risk), bool(risk))

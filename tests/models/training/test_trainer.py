@@ -17,7 +17,7 @@ from anima_models.hub.convert import convert
 from anima_models.hub.voices import CORRECTED_KEY, WEIGHT_FILES
 from anima_models.training.corpus import starter_chats
 from anima_models.training.examples import Tokeniser
-from anima_models.training.job import TRAINER, Failed, Job, Progress, Recipe, Trained
+from anima_models.training.job import TRAINER, Failed, Job, Progress, Recipe, Trained, has_fast_int8
 from anima_models.training.sharing import Tokens, share_prompts
 from anima_models.voice.writer import Writer
 
@@ -155,3 +155,20 @@ def test_prompts_share_a_row_just_where_they_begin_alike(prompts):
     }
     assert sorted(row for row, _ in pairs) == list(range(shared.rows))
     assert len({beginning for _, beginning in pairs}) == shared.rows
+
+
+HEAD_AGREEMENT = """
+import torch
+from torch.nn.functional import cross_entropy
+from anima_models.training.trainer.frozen import Head
+torch.manual_seed(0)
+words, states = torch.randn(4096, 64) + 1, torch.randn(12, 64, requires_grad=True)
+wanted, heads = torch.randint(4096, (12,)), (Head(words), lambda rows: rows @ words.T)
+quick, exact = (torch.autograd.grad(cross_entropy(head(states), wanted), states)[0] for head in heads)
+print(float((quick - exact).norm() / exact.norm()))
+"""
+
+
+@pytest.mark.skipif(not has_fast_int8(), reason="it is used only on x86")
+def test_the_quick_head_passes_back_nearly_the_exact_gradient():
+    assert float(subprocess.check_output([sys.executable, "-c", HEAD_AGREEMENT])) < 0.1

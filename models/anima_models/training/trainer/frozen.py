@@ -1,7 +1,8 @@
 """The base model's linear layers, which never change and take nearly all of the time."""
 
 import math
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import Any
 
 import torch
@@ -12,6 +13,7 @@ WEIGHT_LEVELS = 63
 """AVX2 adds pairs of products in 16 bits, which a full byte on both sides would overflow."""
 INPUT_LEVELS = 127
 INPUT_ZERO = 128
+LIKELY_ONE_IN = 8
 
 
 class Dense(nn.Module):
@@ -51,9 +53,7 @@ class _Product:
         self._packed = torch.ops.onednn.qlinear_prepack(turned.div_(self._scales[:, None]).round_().char(), None)
 
     def __call__(self, rows: Tensor) -> Tensor:
-        turned = _turned(rows)
-        scales = _largest(turned) / INPUT_LEVELS
-        levels = turned.div_(scales).add_(INPUT_ZERO + 0.5).to(torch.int32).byte()  # by int32 it is vectorised
+        levels, scales = _in_bytes(rows)
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
             levels,
             1.0,
@@ -74,13 +74,38 @@ class _Product:
 
 class _ThroughProducts(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, inputs: Tensor, forward: _Product, backward: _Product | None) -> Tensor:
+    def forward(context: Any, inputs: Tensor, forward: _Product, backward: Callable[[Tensor], Tensor] | None) -> Tensor:
         context.backward_product = backward
         return forward(inputs)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
         return context.backward_product(gradient), None, None
+
+
+class Head(nn.Module):
+    """The logits in int8. Their gradient is next to nothing for most words, so their mean stands in for those."""
+
+    def __init__(self, words: Tensor) -> None:
+        super().__init__()
+        self._words, self._mean, self._product = words, words.mean(0), _Product(words)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        outputs: Tensor = _ThroughProducts.apply(inputs, self._product, self._back)  # type: ignore[no-untyped-call]
+        return outputs
+
+    def _back(self, gradient: Tensor) -> Tensor:
+        likely = gradient.abs().amax(0).topk(len(self._words) // LIKELY_ONE_IN, sorted=False).indices
+        kept = gradient.index_select(1, likely)
+        return (kept @ self._words[likely]).addr_(gradient.sum(1) - kept.sum(1), self._mean)
+
+
+@lru_cache(1)
+def _in_bytes(rows: Tensor) -> tuple[Tensor, Tensor]:
+    """Their levels and scales. Several layers in turn get the very same tensor, and share this work."""
+    turned = _turned(rows.detach())
+    scales = _largest(turned) / INPUT_LEVELS
+    return turned.div_(scales).add_(INPUT_ZERO + 0.5).to(torch.int32).byte(), scales  # by int32 it is vectorised
 
 
 def _turned(rows: Tensor) -> Tensor:

@@ -1,6 +1,7 @@
 """The voice as a transformers model with a peft adapter on its upper layers, run a range of layers at a time."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import peft
@@ -11,7 +12,7 @@ from transformers.models.llama.modeling_llama import LlamaRotaryEmbedding
 
 from anima_models.training.job import Recipe, has_fast_int8
 from anima_models.training.trainer import device
-from anima_models.training.trainer.frozen import Dense, Int8
+from anima_models.training.trainer.frozen import Dense, Head, Int8
 from anima_models.training.trainer.weights import PARTS, Adapter, VoiceFile
 
 ADAPTED = ("self_attn.q_proj", "self_attn.o_proj", "mlp.gate_proj", "mlp.up_proj", "mlp.down_proj")
@@ -49,6 +50,7 @@ class Network:
     def load(self) -> Iterator[float]:
         """Yields the share of the weights that is in place."""
         self._words = self._file.weight("token_embd").to(self.device)
+        self._head = Head(self._words) if self._int8 else partial(nn.functional.linear, weight=self._words)
         self.model.norm.weight = self._constant(self._file.weight("output_norm"))
         for number, layer in enumerate(self.model.layers):
             for part in PARTS:
@@ -91,7 +93,8 @@ class Network:
         return hidden[0]
 
     def logits(self, hidden: Tensor) -> Tensor:
-        return nn.functional.linear(self.model.norm(hidden), self._words)
+        logits: Tensor = self._head(self.model.norm(hidden))
+        return logits
 
 
 def _matrices(module: Any) -> tuple[Tensor, Tensor]:
