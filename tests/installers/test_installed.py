@@ -43,14 +43,16 @@ def wait(what, condition):
 
 
 def live_a_week(user):
-    """Enough talk in the model's voice to train it on."""
+    """Enough talk in the model's voice to train it on. Half is corrected, as its own words teach it nothing new."""
     messages = sorted({*pool("talk"), *pool("small_talk")})
     random.Random(0).shuffle(messages)
     today = datetime.now(UTC).replace(microsecond=0)
     times = [today + timedelta(days=day, minutes=2 * turn) for day in range(-DAYS, 0) for turn in range(TURNS_A_DAY)]
     script = [{"at": at.isoformat(), "say": messages.pop()} for at in times]
     (user.home / "week.jsonl").write_text("\n".join(map(json.dumps, script)))
-    user.rows("--home", user.home / ".local/share/anima", "simulate", "week.jsonl", "--voice", VOICE)
+    lived = user.rows("--home", user.home / ".local/share/anima", "simulate", "week.jsonl", "--voice", VOICE)
+    for row in [row for row in lived if row["kind"] == "reply" and not row["crisis"]][::2]:
+        user.rows("edit", str(row["seq"]), f"{row['reply']} Well, fancy that, my dear.")
     while lacking := user.rows("train", "--voice", VOICE, "--dry-run")[0]["lacking"]:  # not every reply is usable
         user.run("anima", "chat", "--voice", VOICE, typed="".join(f"{messages.pop()}\n" for _ in range(lacking + 3)))
 
