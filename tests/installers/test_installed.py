@@ -51,8 +51,8 @@ def live_a_week(user):
     script = [{"at": at.isoformat(), "say": messages.pop()} for at in times]
     (user.home / "week.jsonl").write_text("\n".join(map(json.dumps, script)))
     lived = user.rows("--home", user.home / ".local/share/anima", "simulate", "week.jsonl", "--voice", VOICE)
-    for row in [row for row in lived if row["kind"] == "reply" and not row["crisis"]][::2]:
-        user.rows("edit", str(row["seq"]), f"{row['reply']} Well, fancy that, my dear.")
+    for row in [row for row in lived if row["kind"] == "reply"][::2]:  # those after a check-in are refused
+        user.attempt("anima", "edit", str(row["seq"]), f"{row['reply']} Well, fancy that, my dear.")
     while lacking := user.rows("train", "--voice", VOICE, "--dry-run")[0]["lacking"]:  # not every reply is usable
         user.run("anima", "chat", "--voice", VOICE, typed="".join(f"{messages.pop()}\n" for _ in range(lacking + 3)))
 

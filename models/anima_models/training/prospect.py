@@ -28,7 +28,7 @@ RECIPE = Recipe(learning_rate=1.5e-3, batch=4)
 """A few dozen corrections need many and bold steps before their manner shows in a reply."""
 LARGE_SET = 120
 """From this many examples on, a second epoch makes the held-out loss worse."""
-OWN_WORDS_RATE = 3e-4
+OWN_WORDS_RATE = 1e-4
 """Bold steps on its own words only deepen its habits."""
 BYTES_PER_TOKEN = 4
 GATE_S_PER_GB = 240
