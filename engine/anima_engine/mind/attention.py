@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from anima_engine.mind.dynamics import MINUTE, kernel, relax
 from anima_engine.mind.fields import Number, Vector
-from anima_engine.mind.turn import Bids, Percept
+from anima_engine.mind.turn import INTENTS, Bids, Percept
 from anima_engine.speech.plan import Intent
 
 if TYPE_CHECKING:
@@ -28,8 +28,10 @@ SERVED_BY = (
 WAITING_GAIN = 0.6
 WAITING_HALF_LIFE_S = 4 * MINUTE
 HEAD_START = 0.1
-FAVOURS = (1.3, 1.3, 1.3, 2.0, 1.3)
-"""A question of its own bids low, so it needs more to be heard."""
+FAVOUR = 1.3
+ASKING_FAVOUR = 2.0
+ASKING_AGAIN_FAVOUR = 1.5
+"""A question of its own bids low, so it needs more to be heard. So much twice running would make it interrogate."""
 
 
 class Fields:
@@ -61,6 +63,6 @@ def feel(draft: Draft, percept: Percept) -> None:
 
 
 def weigh(draft: Draft, percept: Percept, bids: Bids) -> None:
-    focus = int(draft.m.focus)
-    for intent in SERVED_BY[focus]:
-        bids.scale(intent, FAVOURS[focus])
+    asking = ASKING_AGAIN_FAVOUR if draft.m.last_intent == INTENTS.index(Intent.ASK) else ASKING_FAVOUR
+    for intent in SERVED_BY[int(draft.m.focus)]:
+        bids.scale(intent, asking if intent is Intent.ASK else FAVOUR)
