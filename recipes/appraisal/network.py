@@ -84,25 +84,36 @@ def train(
     steps = [
         [(tokens, [rows[at] for at in places]) for tokens, places in network.batches(rows, size)] for rows in epochs
     ]
-    total = sum(map(len, steps))
-    print(total, "steps", flush=True)
     groups = [
         {"params": network.encoder.parameters()},
         {"params": [network.tint, *network.head.parameters()], "lr": 4 * rate},
     ]
     optimizer = torch.optim.AdamW(groups, lr=rate, weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / (WARM_UP_SHARE * total), 1 - (1 - last_rate / rate) * step / total)
-    )
+    step = stepper(network, optimizer, sum(map(len, steps)), WARM_UP_SHARE, last_rate / rate, 5.0)
     for epoch in steps:
         network.train()
         for tokens, rows in epoch:
-            (loss(network(tokens), rows) / 32).backward()
-            nn.utils.clip_grad_norm_(network.parameters(), 5.0)
-            optimizer.step()
-            optimizer.zero_grad()
-            schedule.step()
+            step(loss(network(tokens), rows))
         report()
+
+
+def stepper(
+    model: nn.Module, optimizer: torch.optim.Optimizer, total: int, warm_up: float, last: float, most_norm: float
+) -> Callable[[Tensor], None]:
+    """Takes a step on each summed loss. `warm_up` is a share of the steps, and `last` one of the full rate."""
+    print(total, "steps", flush=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / (warm_up * total), 1 - (1 - last) * step / total)
+    )
+
+    def step(summed: Tensor) -> None:
+        (summed / 32).backward()
+        nn.utils.clip_grad_norm_(model.parameters(), most_norm)
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
+
+    return step
 
 
 def blend(network: Network, earlier: dict[str, Tensor], share: float) -> None:

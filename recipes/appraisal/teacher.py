@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import torch
 from batching import batches, in_half_precision
-from network import AFFECT_SPREAD, affect_loss
+from network import AFFECT_SPREAD, affect_loss, stepper
 from rows import Row
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
@@ -42,15 +42,9 @@ class Teacher(nn.Module):
         steps = [step for _ in range(EPOCHS) for step in batches(self.tokenizer, [row.text for row in rows], 640)]
         groups = [{"params": self.encoder.parameters()}, {"params": self.head.parameters(), "lr": HEAD_RATE}]
         optimizer = torch.optim.AdamW(groups, lr=RATE, betas=(0.9, 0.98), fused=True)
-        schedule = torch.optim.lr_scheduler.LambdaLR(
-            optimizer, lambda step: min((step + 1) / (WARM_UP_SHARE * len(steps)), 1 - step / len(steps))
-        )
+        step = stepper(self, optimizer, len(steps), WARM_UP_SHARE, 0.0, 1.0)
         for tokens, places in steps:
-            (affect_loss(self(tokens), targets[places]).sum() / 32).backward()
-            nn.utils.clip_grad_norm_(self.parameters(), 1.0)
-            optimizer.step()
-            optimizer.zero_grad()
-            schedule.step()
+            step(affect_loss(self(tokens), targets[places]).sum())
 
     @torch.no_grad()
     def rate(self, texts: Sequence[str]) -> Tensor:
