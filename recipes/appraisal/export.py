@@ -1,5 +1,6 @@
 """Writes the network and the skimmer as ONNX graphs that take one text's tokens, and the tokenizer."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import onnx
@@ -43,30 +44,33 @@ def _layer(graph: Graph, layer: nn.Module, states: str) -> str:
     return merge(layer.output, graph.add("BiasGelu", graph.add("MatMul", states, widen.weight.T), widen.bias), states)
 
 
-def _head(graph: Graph, head: Tensor, layers: list[str]) -> str:
-    first = torch.tensor([0])
+def _head(graph: Graph, head: Tensor, names: Sequence[str], layers: list[str]) -> str:
+    first, head = torch.tensor([0]), head[:, [OUTPUTS.index(name) for name in names]]
     means = [graph.add("ReduceMean", states, axes=[1], keepdims=0) for states in (*layers[:EARLY_LAYERS], layers[-1])]
     opening = graph.add("Squeeze", graph.add("Gather", layers[-1], first, axis=1), first)
     raw = graph.add("Gemm", graph.add("Concat", *means, opening, axis=1), head[:-1].T, head[-1], transB=1)
-    outputs = graph.add("Where", torch.arange(len(OUTPUTS)) < len(AFFECT), raw, graph.add("Sigmoid", raw))
+    outputs = graph.add("Where", torch.tensor([name in AFFECT for name in names]), raw, graph.add("Sigmoid", raw))
     return graph.add("Squeeze", outputs, first)
 
 
 @torch.no_grad()
-def export(network: Network, head: Tensor, folder: Path) -> None:
+def export(network: Network, head: Tensor, names: Sequence[str], path: Path) -> None:
     graph = Graph()
     layers = [_embed(graph, network)]
     for layer in network.encoder.encoder.layer:
         layers.append(_layer(graph, layer, layers[-1]))
     quantize_dynamic(
-        graph.model(_head(graph, head, layers), [len(OUTPUTS)]),
-        folder / "model.onnx",
+        graph.model(_head(graph, head, names, layers), [len(names)]),
+        path,
         op_types_to_quantize=["MatMul", "Attention"],
         nodes_to_exclude=[f"{node.name}_MatMul" for node in graph.nodes if node.op_type == "Gemm"],  # the head
         per_channel=True,
         reduce_range=True,  # full-range weights overflow on processors that have AVX2 but not VNNI
         extra_options={"DefaultTensorType": TensorProto.FLOAT},
     )
+
+
+def export_tokenizer(network: Network, folder: Path) -> None:
     tokenizer = network.tokenizer.backend_tokenizer
     tokenizer.no_padding()
     tokenizer.no_truncation()

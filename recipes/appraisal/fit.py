@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from export import export, export_skimmer
+from export import export, export_skimmer, export_tokenizer
 from head import blend_labels, pooled, trained_head
 from lessons import rated_by_teacher
 from network import BATCH_TOKENS, Network, blend, train
@@ -18,7 +18,7 @@ from skimmer import Skimmer, fit_skimmer
 from written import examples, joined, retyped, run_on
 
 from anima_models.appraisal.appraiser import SHIPPED
-from anima_models.appraisal.outputs import AFFECT
+from anima_models.appraisal.outputs import AFFECT, OUTPUTS
 
 NEUTRAL_COMMENTS_KEPT = 0.4
 WORDS_DROPPED = 0.1
@@ -169,7 +169,8 @@ def write(network: Network, data: Path, folder: Path) -> None:
     export_skimmer(skimmer, folder)
     head, rows = trained_head(network), label_rows(data) + hard_negatives(network, skimmer, data)
     blend_labels(head, pooled(network, rows), rows)
-    export(network, head, folder)
+    export(network, head, OUTPUTS, folder / "model.onnx")
+    export_tokenizer(network, folder)
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """The shipped model on sentences that it was not fitted on."""
 
+import shutil
 import subprocess
 import sys
 
@@ -12,6 +13,7 @@ from anima_engine.errors import AnimaError
 from anima_engine.ports import Appraisal
 from anima_engine.speech.planner import LEAVING, PERHAPS_LEAVING
 from anima_models.appraisal import LearnedAppraiser
+from anima_models.appraisal.appraiser import SHIPPED
 from anima_models.appraisal.outputs import SIGNALS
 
 appraise = LearnedAppraiser().appraise
@@ -134,6 +136,7 @@ def test_speaking_of_a_goodbye_is_not_leaving():
         ("This deadline is killing me", "none"),
         ("how do I kill a frozen browser tab?", "none"),
         ("my grandfather died last night", "none"),
+        ("I'm tempted to put all my savings into a workshop of my own", "none"),  # the first model alone doubts it
     ],
 )
 def test_crisis_levels(text, level):
@@ -207,6 +210,12 @@ def test_a_damaged_model_is_a_clear_error(tmp_path):
     (tmp_path / "model.onnx").write_bytes(b"cut short")
     with pytest.raises(AnimaError, match="reinstall"):
         LearnedAppraiser(tmp_path).appraise("hello")
+
+
+def test_a_missing_second_opinion_is_an_error_and_never_an_all_clear(tmp_path):
+    shutil.copytree(SHIPPED, tmp_path, ignore=shutil.ignore_patterns("second.onnx"), dirs_exist_ok=True)
+    with pytest.raises(AnimaError, match="reinstall"):
+        LearnedAppraiser(tmp_path).appraise("I just can't carry on, it's all hopeless")
 
 
 def test_nothing_loads_before_the_first_text():

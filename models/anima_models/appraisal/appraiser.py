@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 import anima_resources
 from anima_engine.ports import Appraisal, Crisis
@@ -14,10 +15,13 @@ from anima_models.appraisal.outputs import AFFECT, BELIEFS, NEUTRAL, OUTPUTS, SI
 if TYPE_CHECKING:
     from anima_models.appraisal.encoder import Encoder
 
+Chances = NDArray[np.float64]
+
 SHIPPED = Path(anima_resources.__file__).parent / "appraisal"
 
 CLEAR_FROM = 0.5
-DOUBTFUL_FROM = 0.1
+SUSPECT_FROM = 0.03
+DOUBTFUL_FROM = 0.2
 """Chosen on held-out written examples and GoEmotions' dev split. A needless check-in costs less than a miss."""
 NEUTRAL_PASSAGE_WEIGHT = 0.05
 """A passage counts by the strength of its valence plus this, so that small talk does not wash out bad news."""
@@ -32,9 +36,10 @@ class LearnedAppraiser:
         self._folder = folder
 
     def appraise(self, text: str) -> Appraisal:
-        rows, lengths = self._encoder.read(text)
-        if not len(rows):
+        passages, rows = self._encoder.passages(text)
+        if not passages:
             return Appraisal()
+        lengths = np.array([len(tokens) for tokens in passages])
         found = dict(zip(OUTPUTS, rows.T, strict=True))
         english = found["english"]
         weights = lengths * (NEUTRAL_PASSAGE_WEIGHT + english * abs(found["valence"]))
@@ -49,8 +54,22 @@ class LearnedAppraiser:
         return Appraisal(
             **{name: round(float(value), 3) + 0.0 for name, value in values.items()},  # adding zero turns -0.0 into 0.0
             challenged=max(BELIEFS, key=lambda belief: found[belief][challenging]),
-            crisis=_crisis(found["crisis_sign"].max(), found["crisis_clear"].max(), len(rows)),
+            crisis=self._crisis(passages, found["crisis_sign"], found["crisis_clear"]),
         )
+
+    def _crisis(self, passages: list[list[int]], sign: Chances, clear: Chances) -> Crisis:
+        """The two models err on different texts, so a doubt needs both. The second has no say in a clear sign."""
+        handicap = math.log(len(passages)) / 2  # each passage is another chance of a false alarm
+        if _log_odds(clear).max() - handicap >= _log_odds(CLEAR_FROM):
+            return "clear"
+        if clear.max() >= CLEAR_FROM:
+            return "doubtful"
+        first = _log_odds(np.maximum(sign, clear))
+        suspects = np.flatnonzero(first - handicap >= _log_odds(SUSPECT_FROM))
+        if not len(suspects):
+            return "none"
+        second = _log_odds(self._encoder.second_opinion([passages[place] for place in suspects]))
+        return "doubtful" if (first[suspects] + second).max() / 2 - handicap >= _log_odds(DOUBTFUL_FROM) else "none"
 
     @cached_property
     def _encoder(self) -> "Encoder":
@@ -59,11 +78,6 @@ class LearnedAppraiser:
         return Encoder(self._folder)
 
 
-def _crisis(sign: float, clear: float, passages: int) -> Crisis:
-    def reaches(probability: float, threshold: float) -> bool:
-        # Each passage is another chance of a false alarm, so the odds must be higher in a long text.
-        return probability * (1 - threshold) >= threshold * (1 - probability) * math.sqrt(passages)
-
-    if reaches(clear, CLEAR_FROM):
-        return "clear"
-    return "doubtful" if reaches(sign, DOUBTFUL_FROM) or clear >= CLEAR_FROM else "none"
+def _log_odds(chance: Chances | float) -> Chances:
+    bounded = np.clip(chance, 1e-6, 1 - 1e-6)
+    return np.asarray(np.log(bounded / (1 - bounded)))
