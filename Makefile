@@ -3,7 +3,6 @@
 PYTHON ?= python3
 RUN := .venv/bin/python -m
 ANIMA := $(RUN) anima_desktop
-BENCHMARKS ?= $(wildcard benchmarks/*.py)
 
 .PHONY: run test lint accept bench frozen deb tarball dmg accept-deb app-environment dev-environment
 
@@ -29,11 +28,9 @@ lint: dev-environment
 accept: dev-environment
 	$(RUN) pytest -m accept
 
-# All benchmarks, or those named in BENCHMARKS. One that fails does not stop the rest.
+# Every figure of docs/figures.md, or those named in BENCHMARKS, into build/figures.
 bench: dev-environment
-	@status=0; for script in $(BENCHMARKS); do \
-		echo "== $$script"; .venv/bin/python "$$script" || status=1; \
-	done; exit $$status
+	.venv/bin/python benchmarks/run.py $(BENCHMARKS)
 
 # The installers, in dist/. See docs/architecture.md.
 frozen:

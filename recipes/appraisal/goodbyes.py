@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -30,8 +31,10 @@ def above(scores: Sequence[float], threshold: float) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds locomo/")
-    data, appraise, rows = parser.parse_args().data, LearnedAppraiser().appraise, read(TEST)
+    parser.add_argument("data", type=Path, nargs="?", default=os.environ.get("ANIMA_DATA"), help="holds locomo/")
+    if not (data := parser.parse_args().data):
+        parser.error("name the data folder, or set ANIMA_DATA")
+    appraise, rows = LearnedAppraiser().appraise, read(TEST)
     for title, texts in {
         "test goodbyes": [row.text for row in rows if row.targets["goodbye"]],
         "test near misses": [row.text for row in rows if not row.targets["goodbye"]],
