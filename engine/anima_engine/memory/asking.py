@@ -1,8 +1,10 @@
 """How a message asks it to remember."""
 
 import re
+from datetime import datetime, timedelta
 from enum import Enum, auto
 
+from anima_engine.memory.reading.times import period
 from anima_engine.memory.words import GIST_CHARACTERS
 
 _ASKING = """
@@ -19,9 +21,8 @@ _OWN_PAST = re.compile(
     r"|\bwhat was the (very )?(first|last) thing\b",
     re.IGNORECASE,
 )
-_WHAT_HAPPENED = re.compile(
-    r"\bwhat happened (yesterday|(last|this) \w+|(on )?[a-z]+day|\w+ (days|weeks) ago)( again)?\W*$", re.IGNORECASE
-)
+_WHAT_HAPPENED = re.compile(r"(?:^|[.!?,] |\b(?:so|and|remember|me) )what happened\b([^.!?]{,80})\W*$", re.IGNORECASE)
+LATELY = timedelta(days=90)
 _ABOUT_TALK = re.compile(r"\b(talk|chat|discuss|convers|sp(o|ea)k|say|said|tell|told|mention|last time)", re.IGNORECASE)
 _FIRST = re.compile(r"\bfirst\b", re.IGNORECASE)
 _LATEST = re.compile(
@@ -41,9 +42,11 @@ def asks_own_past(text: str) -> bool:
     return bool(_OWN_PAST.search(text[:GIST_CHARACTERS]))
 
 
-def asks_what_happened(text: str) -> bool:
-    """At some time, with no subject. It can only mean the user's own life."""
-    return bool(_WHAT_HAPPENED.search(text[-GIST_CHARACTERS:]))
+def asks_what_happened(text: str, now: datetime) -> bool:
+    """At some recent time, of which it can know only what the user has told it."""
+    asked = _WHAT_HAPPENED.search(text[-GIST_CHARACTERS:])
+    during = period(asked[1], now) if asked else None
+    return during is not None and now - during[0] < LATELY
 
 
 def review_of(text: str, *, dated: bool) -> Review | None:

@@ -110,13 +110,19 @@ class Index:
         return np.concatenate(found) if found else np.empty(0, np.intp)
 
     def nearest(self, vector: Vector, count: int) -> Nearest:
+        return self._loaded_vectors().nearest(vector, count)
+
+    def cosines(self, vector: Vector, ids: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+        return self._loaded_vectors().cosines(vector, ids)
+
+    def _loaded_vectors(self) -> VectorIndex:
         assert self._lines is not None
         if self._vectors is None:
             self._vectors = self._stored_vectors()
         if not self._database.writable and self._made_up_at != len(self._lines):
             self._made_up_at = len(self._lines)
             self._embed_latest(self._vectors, np.setdiff1d(self._lines.ids, self._vectors.ids, assume_unique=True))
-        return self._vectors.nearest(vector, count)
+        return self._vectors
 
     def embed(self, text: str) -> Vector | None:
         vectors = self._embedder.embed([text]) if self._embedder else None

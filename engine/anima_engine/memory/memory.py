@@ -19,6 +19,7 @@ from anima_engine.memory.asking import RECALL_WORDS, asks_own_past, asks_what_ha
 from anima_engine.memory.episodes import Episode, Episodes
 from anima_engine.memory.events import ChatsImported
 from anima_engine.memory.facts import Fact, Facts
+from anima_engine.memory.happenings import happenings
 from anima_engine.memory.index import IS_LINE, READER_EMBEDS, Index, OnEmbedded
 from anima_engine.memory.intake import FollowUp, Intake, Recollection
 from anima_engine.memory.query import read_query
@@ -76,10 +77,11 @@ class Memory:
         with journal.transaction():
             self._refresh()
             vector = self._index.embed(gist(message.text))
-            wanted, reviews = asked_about(message.text), asks_what_happened(message.text)
+            wanted, reviews = asked_about(message.text), asks_what_happened(message.text, now)
             asked = appraisal.asks_memory >= LIKELY or bool(wanted) or reviews or asks_own_past(message.text)
-            if asked:
-                query = read_query(self._index, message.text, now, ignored=RECALL_WORDS)
+            if asked:  # "what happened" brings the vector nearer to events than its subject alone would
+                whole = vector if reviews else None
+                query = read_query(self._index, message.text, now, vector=whole, ignored=RECALL_WORDS)
             else:
                 query = read_query(self._index, message.text, now, vector=vector)
             ranking = rank(self._index, query)
@@ -95,9 +97,12 @@ class Memory:
             # Asked about something ahead, it goes by the latest word on it, which may have moved it.
             ahead = self._subjects.named(message, pending) if asked or asks_when(message.text) else []
             latest = tuple(Recollection(waiting.message, REVIEW_STRENGTH, 0.0, 0.0) for waiting in ahead[:1])
-            recalled = latest or reminding.recalled(asked=asked, mood=mood)
-            bearing, answers = self._facts.bearing_on(message, wanted), bool(latest) or reviews
-            intake = Intake(recalled, bearing, novelty=reminding.novelty(), answers=answers)
+            if reviews and query.terms:
+                recalled = happenings(self._index, reminding)
+            else:
+                recalled = latest or reminding.recalled(asked=asked, mood=mood)
+            bearing = () if reviews else self._facts.bearing_on(message, wanted)  # a standing fact is no happening
+            intake = Intake(recalled, bearing, novelty=reminding.novelty(), answers=bool(latest) or reviews)
             if message.private:
                 return self._with_boundaries(intake, message, now, pending)
             follow_ups, settled = self._subjects.follow_up(message, now, pending)

@@ -104,7 +104,7 @@ class Reminding:
             score = self.ranking.scores[row] + WEIGHT_NATS * episode.weight + SAME_MOOD_NATS * same_mood
             strength = min(1.0, STRENGTH_PER_FIT * float(fits[row]))
             scored.append((score, Recollection(line, strength, episode.valence, episode.arousal)))
-        chosen = self._distinct(scored, telling=asked)
+        chosen = self.distinct(scored, telling=asked)
         return tuple(found for found in chosen if found.strength >= chosen[0].strength - MAX_STRENGTH_BEHIND_BEST)
 
     def _review(self, eligible: NDArray[np.bool_], review: Review) -> tuple[Recollection, ...]:
@@ -125,7 +125,7 @@ class Reminding:
             episode = episodes.get(line := int(lines.ids[row]), Episode())
             found = Recollection(line, REVIEW_STRENGTH, episode.valence, episode.arousal)
             scored.append((substance[row] + WEIGHT_NATS * episode.weight, found))
-        return self._distinct(scored, telling=True) or self._distinct(scored, telling=False)
+        return self.distinct(scored, telling=True) or self.distinct(scored, telling=False)
 
     def _conversation(self, eligible: NDArray[np.bool_], review: Review) -> NDArray[np.bool_]:
         """Its own conversations come before imported ones, and for "last time", an earlier one before this one."""
@@ -138,7 +138,7 @@ class Reminding:
                 return within
         return eligible
 
-    def _distinct(self, scored: list[tuple[float, Recollection]], *, telling: bool) -> tuple[Recollection, ...]:
+    def distinct(self, scored: list[tuple[float, Recollection]], *, telling: bool) -> tuple[Recollection, ...]:
         """The best, without repeats of each other or of the message, or mere questions (if `telling`) or goodbyes."""
         seen, kept = [], []
         texts = {line.id: line.text for line in self.payloads.found(found.payload for _, found in scored)}

@@ -55,7 +55,19 @@ class VectorIndex:
         faiss.omp_set_num_threads(1)  # it holds for the calling thread only; a pool would spin after each search
         query = pack(vector[None]).astype(np.float32) - _ZERO
         products, rows = self._index.search(query, min(count, len(self.ids)))
-        stored = faiss.rev_swig_ptr(self._index.codes.data(), self._index.codes.size()).reshape(len(self.ids), -1)
-        found, square = stored[rows[0]].astype(np.float32) - _ZERO, _scale(len(vector)) ** 2
+        found, square = self._stored(rows[0]), _scale(len(vector)) ** 2
         commonness = np.einsum("ij,j->i", found, (self._sum / len(self.ids)).astype(np.float32))
         return Nearest(self.ids[rows[0]], products[0] / square, commonness / square)
+
+    def cosines(self, vector: Vector, ids: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+        """Those of the lines that have a vector, and how near each is."""
+        if not len(rows := np.flatnonzero(np.isin(self.ids, ids))):
+            return self.ids[rows], np.empty(0, np.float32)
+        return self.ids[rows], np.einsum("ij,j->i", self._stored(rows), vector) / _scale(len(vector))
+
+    def _stored(self, rows: NDArray[np.int64]) -> NDArray[np.float32]:
+        import faiss
+
+        codes = faiss.rev_swig_ptr(self._index.codes.data(), self._index.codes.size()).reshape(len(self.ids), -1)
+        found: NDArray[np.float32] = codes[rows].astype(np.float32) - _ZERO
+        return found

@@ -15,6 +15,12 @@ _LOSS = re.compile(
     r"|(?:put|putting) (?:\w+ ){0,3}(?:down|to sleep)(?= ?(?:$|[.!,]|today|yesterday|this|last|on ))"
     r"|(?:is|are|'s) dead|(?:broke|broken|split) up|dumped me|left me(?= ?(?:$|[.!,]|for|last|today)))\b"
 )
+_BREAKDOWN = re.compile(
+    r"\b(?:batter(?:y|ies)|phone|laptop|computer|pc|tablet|screen|monitor|projector|printer|router|wi-?fi|internet"
+    r"|signal|connection|server|car|van|engine|boiler|fridge|freezer|oven|machine|dishwasher|kettle|tv|telly|charger"
+    r"|headphones|watch|camera|bulb|drive|conversation|chat)(?: (?:has|have|had|just|finally|completely))*"
+    r"(?: died|(?: is| are|'s) dead)\b"
+)
 _REFUSAL = re.compile(
     rf"{_START}{_NOT} (?:(?:ask|remind|talk|go\w* on)\w*(?: me)? about|mention\w*|bring\w* (?:\S+ ){{0,3}}up)\b"
     r"|\b(?:do ?n[o']?t (?:want to|wanna)|(?:rather|prefer) not(?: to)?) (?:talk about|discuss)\b"
@@ -35,7 +41,7 @@ _DISMISSAL = re.compile(
 
 def closes_subject(text: str) -> bool:
     """Whether it tells of a loss or refuses a subject. Either way, that subject is not for the companion to raise."""
-    return bool(_LOSS.search(_plain(text))) or refuses(text)
+    return bool(_LOSS.search(_BREAKDOWN.sub("", _plain(text)))) or refuses(text)
 
 
 def refuses(text: str) -> bool:
