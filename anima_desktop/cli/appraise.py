@@ -6,16 +6,17 @@ from anima_desktop.cli import terminal
 
 
 @click.command()
-def appraise() -> None:
-    """Appraise each line of standard input, with one line of output for each. It needs no companion."""
+@click.argument("text", nargs=-1)
+def appraise(text: tuple[str, ...]) -> None:
+    """Appraise TEXT or else each line of standard input, with one line of output for each. It needs no companion."""
     from anima_models.appraisal import LearnedAppraiser
 
     appraiser = LearnedAppraiser()
-    for line in terminal.lines():
+    for line in [" ".join(text)] if text else terminal.lines():
         found = appraiser.appraise(line)
         flags = {"crisis": found.crisis == "clear", "check_in": found.crisis == "doubtful"}
         fields = terminal.fields_of(found) | flags
         measures = ("valence", "arousal", "dominance", "confidence", "challenged")
         signs = ", ".join(name for name, value in fields.items() if name not in measures and value > 0.5)
-        text = f"valence {found.valence:+.2f}  arousal {found.arousal:.2f}  dominance {found.dominance:.2f}  {signs}"
-        terminal.emit(fields, text.rstrip())
+        shown = f"valence {found.valence:+.2f}  arousal {found.arousal:.2f}  dominance {found.dominance:.2f}  {signs}"
+        terminal.emit(fields, shown.rstrip())

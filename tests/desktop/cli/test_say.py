@@ -120,4 +120,5 @@ def test_appraise_answers_every_line(anima, home):
     assert [row["crisis"] for row in rows] == [False, False, True, False]
     assert rows[0]["valence"] > rows[1]["valence"] == 0
     assert all(0 <= row["arousal"] <= 1 and 0 <= row["dominance"] <= 1 and "check_in" in row for row in rows)
+    assert anima("appraise", "--json", "I'm so happy today!").rows == rows[:1]
     assert not home.exists()
