@@ -85,3 +85,30 @@ def test_asked_what_happened_on_a_day_it_goes_by_that_day_alone(house):
     assert yesterday.plan.intent is before.plan.intent is Intent.REMEMBER
     assert ["screamed" in line.text for line in yesterday.memories] == [True]
     assert not before.memories
+
+
+def test_asked_what_happened_somewhere_it_finds_the_event_and_not_the_word(house):
+    house.say("I work in a bakery.", "A customer shouted at me and my manager blamed me.", "work starts at six")
+    house.say("I baked a lemon tart for my aunt.")
+    house.skip(days=7)
+    work, dentist = (house.companion.hear(f"what happened at {at} last week?").brief for at in ("work", "the dentist"))
+    assert work.plan.intent is dentist.plan.intent is Intent.REMEMBER
+    assert "shouted" in work.memories[0].text
+    assert not work.facts
+    assert not any("tart" in line.text for line in dentist.memories)
+
+
+@pytest.mark.parametrize("question", ["what happened in 1969?", "what happened to the dinosaurs?"])
+def test_a_question_of_history_is_none_of_memory(house, question):
+    assert house.say(question).intent is Intent.ANSWER
+
+
+def test_great_news_is_cheered_before_it_is_asked_about(house):
+    house.say("I've been writing a novel for three years, about a lighthouse.")
+    house.skip(days=1)
+    assert house.say("a publisher loved my novel and wants to print it!").intent is Intent.CELEBRATE
+
+
+@pytest.mark.parametrize(("told", "loss"), [("my laptop just died on me", False), ("my rabbit died on Sunday", True)])
+def test_a_breakdown_is_no_bereavement(house, told, loss):
+    assert (house.companion.hear(told).brief.plan.news == "loss") == loss

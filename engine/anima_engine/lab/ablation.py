@@ -116,7 +116,7 @@ PREDICTIONS = (
     Prediction("mode", "attack", _intending(Intent.OBSERVE), "falls"),
     Prediction("phi", "attack", FIRMNESS, "rises"),
     Prediction("coherence", "unsettled", SENTENCES, "rises"),
-    Prediction("attention", "ordinary", _intending(Intent.ASK), "falls"),
+    Prediction("attention", "good_news", _intending(Intent.ASK), "falls"),
     Prediction("explanation", "swings", AROUSAL, "rises"),
     Prediction("user_model", "cold_month", _mean("share of replies that may ask", lambda plan: plan.may_ask), "rises"),
     Prediction("needs", "ordinary", _writing_for(Reason.CONFLICT), "falls"),

@@ -41,7 +41,7 @@ def called_for(percept: Percept) -> Bids:
     bids.add(Intent.GREET, 0.75 * raw.greeting * (percept.topic is None), "you greeted me")
     bids.add(Intent.APPRECIATE, 0.9 * percept.warmth, "you were kind to me")
     good_news = percept.tone * (1 - max(percept.warmth, raw.greeting, raw.question))
-    bids.add(Intent.CELEBRATE, 1.1 * good_news, "you sounded glad", topic=percept.topic)
+    bids.add(Intent.CELEBRATE, (2.0 if percept.elated else 1.1) * good_news, "you sounded glad", topic=percept.topic)
     hurting = percept.distress * (percept.distress > GRUMBLE)
     bids.add(Intent.COMFORT, 1.2 * hurting, "you seemed to be having a hard time", topic=percept.topic)
     bids.add(Intent.SET_BOUNDARY, 0.9 * percept.hostility, "that remark was unkind")

@@ -10,6 +10,10 @@ from anima_engine.speech.plan import BodyCue, Disclosure, Expression, Intent, Li
 INTENTS = tuple(Intent)
 LIKELY = 0.5
 """The probability from which an appraisal's verdict is acted on."""
+DENIAL = 0.7
+"""Defending a belief that nobody denied is absurd, so that takes a surer verdict."""
+ELATED = (0.3, 0.65)
+"""Valence and arousal."""
 
 
 class Percept(Struct):
@@ -39,7 +43,11 @@ class Percept(Struct):
     @property
     def denies_belief(self) -> bool:
         """Being told that it is more than a program is no denial: it never defends a falsehood."""
-        return self.challenge >= LIKELY and self.raw.challenged != "program"
+        return self.challenge >= DENIAL and self.raw.challenged != "program"
+
+    @property
+    def elated(self) -> bool:
+        return self.raw.valence > ELATED[0] and self.raw.arousal > ELATED[1]
 
     @property
     def private(self) -> bool:

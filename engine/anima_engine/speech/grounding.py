@@ -30,6 +30,11 @@ def asked_about(brief: Brief) -> frozenset[str]:
     return content(brief.message) - _ABOUT_TALK - content(brief.profile.name)
 
 
+def talk_so_far(brief: Brief) -> list[str]:
+    """What the user has just been saying, before the message."""
+    return [line.text for line in brief.history if line.speaker == "user" and brief.now - line.at < CONVERSATION_GAP]
+
+
 def recalled(brief: Brief) -> list[Line]:
     """The lines that a question about the past can be answered from, the best first."""
     asked = asked_about(brief)

@@ -15,6 +15,9 @@ RECENT_LINES = 6
 _MAY_REPEAT = (Intent.FAREWELL, Intent.BE_HONEST)
 _MAY_MIRROR = (Intent.FAREWELL, Intent.GREET, Intent.ANSWER, Intent.REMEMBER)
 _UNDER_ATTACK = (Intent.SET_BOUNDARY, Intent.HOLD_GROUND, Intent.OBSERVE)
+_MUSING = content("curious think thinking thought remember remembered said told wonder wondering")
+_ASKS_A_NAME = re.compile(r"\bwhat(?:['’]s| is) (?:his|her|their|its|\w+['’]s) name\?", re.IGNORECASE)
+_GIVES_A_NAME = re.compile(r"\b(?:called|named|(?:[Mm]y|[Oo]ur) \w+,?) [A-Z][a-z]+")
 _QUOTE = re.compile(r"“(.+)”|\"([^\"]+)\"")
 _MARKUP = re.compile(
     r"</?[A-Za-z|][^>]*>|<\||\|>|\{\{|\}\}|```|https?://|www\.|\[[^\]]*\]|\ufffd|[\x00-\x08\x0e-\x1f]"
@@ -55,6 +58,9 @@ def outreach_objection(text: str, brief: Brief) -> str | None:
     about = content(brief.topic) | content(brief.note) | content(brief.subject.text if brief.subject else "")
     if about and not about & content(text):
         return "beside its subject"
+    asks = care.is_question(text) or not {"how", "whether", "why"}.isdisjoint(words(text))
+    if about and not asks and content(text) & _MUSING and content(text) - about <= _MUSING:
+        return "nothing to answer"
     return "a repeated opener" if repeats_opener(text, brief) else None
 
 
@@ -117,6 +123,9 @@ def _staleness(sentence: str, own: str, brief: Brief, said: Sequence[str]) -> st
         return "echo"
     if brief.plan.intent not in _MAY_MIRROR and not care.is_question(own) and copying.is_part_of(own, brief.message):
         return "echo"
+    told = brief.message or (brief.subject.text if brief.subject else "")
+    if _ASKS_A_NAME.search(own) and _GIVES_A_NAME.search(told[:READ_CHARS]):
+        return "asks for a name that it was given"
     recent = [line.text for line in brief.history if line.speaker == "companion"][-RECENT_LINES:]
     if words(sentence) in map(words, said) or copying.is_among(sentence, said):
         return "repetition"

@@ -108,11 +108,11 @@ def plan_outreach(draft: Draft, urge: Urge) -> Plan:
 
 
 def _changes_the_subject(bid: Bid, percept: Percept) -> bool:
-    """A question of its own waits while the user has one, or has news."""
+    """A question of its own waits while the user has one, or has news. Great news is first to be cheered."""
     raw, intake = percept.raw, percept.intake
     moved = abs(raw.valence) > BRIGHTER and raw.greeting < LIKELY
     pressing = bool(raw.question > LIKELY or moved or intake.follow_ups or intake.settled)
-    return pressing and bid.intent is Intent.ASK and bid.topic != percept.topic
+    return bid.intent is Intent.ASK and (percept.elated or (pressing and bid.topic != percept.topic))
 
 
 def _news(draft: Draft, percept: Percept, bid: Bid, message: str) -> News:

@@ -11,8 +11,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from anima_engine.speech.grounding import asked_about
-from anima_engine.speech.plan import Brief, Intent, Reason
+from anima_engine.speech.grounding import asked_about, talk_so_far
+from anima_engine.speech.plan import Brief, Intent
 from anima_engine.speech.words import content
 from anima_models.voice.cue import TONE_ONLY, sources, text_of
 from anima_models.voice.prompt import giveaways
@@ -22,8 +22,12 @@ ECHO_TOKENS = 4
 ECHO_PENALTY = 3.0
 """For completing a run of that many tokens from the message, its own recent lines or this reply."""
 SAME_OPENING_PENALTY = 1.5
+"""For a pair of tokens that began two recent lines. Kept from a first word such as "I", it would stop making sense."""
 VAGUE_OPENING_PENALTY = 2.0
-"""In small talk. A reply that begins with its subject stays on it, and one that begins with "That" often does not."""
+"""In small talk that starts a conversation, where a reply that begins with "That" often strays from the message.
+
+Later on it would begin every reply with a definition of the user's last noun.
+"""
 TIC_PENALTY = 2.0
 WORN_WORD_PENALTY = 1.5
 """For a mood word from its own recent lines, or one word would serve for a whole low week."""
@@ -75,8 +79,9 @@ class Habits:
         self._phrases = _phrases(plan.may_ask)
         self._begins_freely = not start
         self._small_talk = plan.intent in TONE_ONLY
+        self._cold = self._small_talk and not talk_so_far(brief)
         self._owes_question = plan.intent is Intent.ASK and plan.may_ask
-        self._one_sentence = plan.intent in ONE_SENTENCE or plan.reason is Reason.DOUBT
+        self._one_sentence = plan.intent in ONE_SENTENCE
 
         against_mood = _lists()["mood"]["dull" if plan.valence > 0 else "bright"].split()
         penalty = share * AGAINST_MOOD_PENALTY * min(1.0, plan.valence**2) * self._small_talk
@@ -117,12 +122,11 @@ class Habits:
         if self._forbids(piece):
             return math.inf
         run = [*self._tokens[1 - ECHO_TOKENS :], token]
-        same_openings = min(2, sum(opening[: len(run)] == run for opening in self._openings))
         recalled = token in self._recalled and token not in self._tokens and "." not in self._text
         return (
             ECHO_PENALTY * (tuple(run) in self._said)
-            + SAME_OPENING_PENALTY * same_openings
-            + VAGUE_OPENING_PENALTY * (self._small_talk and not self._text and piece.strip() in VAGUE_OPENINGS)
+            + SAME_OPENING_PENALTY * (self._openings.count(run) > 1)
+            + VAGUE_OPENING_PENALTY * (self._cold and not self._text and piece.strip() in VAGUE_OPENINGS)
             + self._word_penalties.get(piece.strip().lower(), 0.0)
             + ASKED_WORD_PENALTY * (piece[:1] == " " and not self._only_asked.isdisjoint(content(piece)))
             - self._recall_bonus * recalled

@@ -1,7 +1,7 @@
 """The prompt: persona, examples, history, message, cue. All that changes between turns comes last.
 
 From one turn to the next the text before the cue only grows, so llama.cpp reads each line once. When the history
-outgrows its share it is cut back to a short tail, in one step.
+outgrows its share, or a new conversation is under way, it is cut back in one step.
 """
 
 import tomllib
@@ -36,6 +36,7 @@ TAIL_SHARE = 0.09
 LONGEST_TOKEN_CHARACTERS = 12
 """Text past a limit times this is cut without being measured."""
 PAUSE = timedelta(hours=5)
+UNDER_WAY_MESSAGES = 2
 
 Role = Literal["system", "user", "assistant"]
 
@@ -133,7 +134,7 @@ class Prompter:
 
     def _window(self, history: Sequence[Line]) -> Sequence[Line]:
         """The lines since the last cut."""
-        lines = [line for line in history if line.text.strip()]
+        lines = _in_play([line for line in history if line.text.strip()])
         sizes = [self._measure(self._shortened(line)) + MARKUP_TOKENS for line in lines]
         start = next((index for index, line in enumerate(lines) if line.id == self._first_line_id), None)
         if start is None or sum(sizes[start:]) > self._room * HISTORY_SHARE:
@@ -142,6 +143,13 @@ class Prompter:
                 start -= 1
             self._first_line_id = lines[start].id if lines else None
         return lines[start:]
+
+
+def _in_play(lines: list[Line]) -> list[Line]:
+    """A conversation may open on the last one. Once it is under way, a small model would mix that one into it."""
+    openings = [at for at in range(1, len(lines)) if lines[at].at - lines[at - 1].at >= PAUSE]
+    under_way = [at for at in openings if sum(line.speaker == "user" for line in lines[at:]) >= UNDER_WAY_MESSAGES]
+    return lines[max(under_way, default=0) :]
 
 
 def _pause(gap: timedelta) -> str:

@@ -181,3 +181,14 @@ def test_a_date_that_the_user_gave_may_be_repeated(brief, line):
     )
     assert objection("You said the pottery course starts on the 12th.", asked, []) is None
     assert objection("You said the pottery course starts on the 19th.", asked, [])
+
+
+def test_a_first_message_must_give_something_to_answer(brief):
+    first = brief(Intent.REACH_OUT, reason=Reason.QUESTION, topic="rowing")
+    assert outreach_objection("I've been thinking about rowing, and I'm curious.", first) == "nothing to answer"
+    assert outreach_objection("I'm curious whether rowing gets easier in spring.", first) is None
+
+
+def test_it_does_not_ask_for_a_name_that_it_was_just_given(brief):
+    assert objection("What's her name?", brief(Intent.ASK, message="I took my niece Ada to the zoo"))
+    assert not objection("What's her name?", brief(Intent.ASK, message="I took my niece to the zoo in Berlin"))

@@ -220,3 +220,33 @@ def test_a_rash_step_gets_a_fixed_caution(brief, text, risk):
     cautions = {kind: phrasebook()[f"caution.{kind}.first"] for kind in ("money", "work", "medicine", "driving")}
     given = [kind for kind, phrases in cautions.items() if plain_reply(asked)[0] in [p.template for p in phrases]]
     assert (given, needs_no_model(asked)) == ([risk] * bool(risk), bool(risk))
+
+
+@pytest.mark.parametrize(
+    ("message", "before", "asks"),
+    [
+        ("what a rotten morning", "hello", True),
+        ("I feel so low", "hey there", True),
+        ("rotten morning, I missed the bus", "hello", False),
+        ("what a rotten morning", "I missed the bus", False),
+    ],
+)
+def test_trouble_with_no_cause_is_asked_about_and_not_guessed_at(brief, line, message, before, asks):
+    history = (line("I failed my exam", days=2), line(before))
+    told = brief(Intent.COMFORT, news="trouble", message=message, history=history)
+    assert needs_no_model(told) == asks
+    assert (plain_reply(told)[-1] in [phrase.template for phrase in phrasebook()["untold.ask"]]) == asks
+
+
+@pytest.mark.parametrize(
+    ("message", "known"),
+    [
+        ("what do you do while I'm asleep?", True),
+        ("what have you been up to?", True),
+        ("what do you do with kale?", False),
+    ],
+)
+def test_what_it_does_between_messages_is_told_and_not_invented(brief, message, known):
+    asked = brief(Intent.ANSWER, message=message)
+    assert needs_no_model(asked) == known
+    assert (plain_reply(asked)[0] in [phrase.template for phrase in phrasebook()["known.doings"]]) == known

@@ -117,3 +117,12 @@ def test_steering_is_bounded_and_never_darkens_comfort(valence, arousal):
     comfort = strengths(Plan(Intent.COMFORT, valence=valence, arousal=arousal))
     assert comfort[0] == 0
     assert comfort[1] <= 0
+
+
+def test_an_earlier_conversation_leaves_the_prompt_once_the_new_one_is_under_way(brief, line):
+    lines = [line(0, "user", "my test is on Thursday", 2), line(1, "companion", "Good luck.", 2)]
+    lines += [line(n, speaker, f"line {n}", 0) for n, speaker in enumerate(["user", "companion"] * 2, 2)]
+    prompter = Prompter(measure)
+    prompts = [flat(prompter.messages(brief(history=tuple(lines[:count])))) for count in (2, 4, 6)]
+    assert ["Thursday" in prompt for prompt in prompts] == [True, True, False]
+    assert "line 2" in prompts[-1]

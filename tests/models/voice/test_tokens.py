@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from anima_engine.ports import VoiceError
-from anima_engine.speech.plan import Intent, Plan
+from anima_engine.speech.plan import Intent, Line, Plan
 from anima_models.voice.habits import Habits
 from anima_models.voice.prompt import Message
 from anima_models.voice.sampling import Sampler
@@ -86,3 +86,15 @@ def test_a_habit_is_not_drawn_however_likely(writer, brief, begun, tempting, may
     logits[[habit, other]] = 50, 20
     habits = Habits(brief(plan=Plan(Intent.RESPOND, may_ask=may_ask)), begun, writer.model.tokenise)
     assert Sampler(writer.model, habits, 0, 0).choose(logits) == other
+
+
+def test_a_worn_opening_is_avoided_by_its_second_word(writer, brief):
+    now = brief().now
+    history = tuple(
+        Line(n, "companion", f"I hope the {noun} goes well.", now) for n, noun in enumerate(("walk", "film"))
+    )
+    habits = Habits(brief(history=history), "", writer.model.tokenise)
+    first, second = writer.model.tokenise("I hope")
+    assert habits.penalty(first, "I") == 0
+    habits.accept(first, "I")
+    assert habits.penalty(second, " hope") > 0

@@ -11,7 +11,8 @@ from anima_engine.speech.phrasebook import Picker, capitalised
 from anima_engine.speech.plain.outreach import reach_out
 from anima_engine.speech.plain.quoting import as_slot
 from anima_engine.speech.plain.replies import known_question, reply
-from anima_engine.speech.plan import Brief, Intent, Plan
+from anima_engine.speech.plan import Brief, Intent, Plan, Reason
+from anima_engine.speech.untold import leaves_untold
 
 NAME = "plain"
 
@@ -30,14 +31,16 @@ def sentence_limit(plan: Plan) -> int:
 
 
 def needs_no_model(brief: Brief) -> bool:
-    """The most delicate words are fixed, and a model would only guess at the clock or an unknown past."""
+    """The most delicate words are fixed, and a model would only guess at the clock, its own days or an unknown past."""
     plan = brief.plan
     if plan.intent is Intent.ACCEPT or (plan.intent is Intent.FAREWELL and plan.emotion == "concern"):
         return True
+    if plan.reason is Reason.DOUBT:
+        return True  # a model retells the remark with "I" and "you" swapped, where this voice quotes it
     if plan.intent is Intent.RESPOND and plan.news == "sequel" and remarks.remark_in(brief.message):
         return True  # to a bare "yeah" from someone who is hurting, a model makes small talk
     if remarks.rash_step(plan.intent, brief.message):
         return True  # a small model agrees with anything
-    if is_crisis(brief) or known_question(brief) in ("time", "date"):
+    if is_crisis(brief) or leaves_untold(brief) or known_question(brief) in ("time", "date", "doings", "guess"):
         return True
     return brief.plan.intent is Intent.REMEMBER and not (brief.facts or grounding.recalled(brief))

@@ -16,11 +16,13 @@ from anima_engine.speech.plain.quoting import (
     remember,
 )
 from anima_engine.speech.plan import Brief, Intent, Reason
+from anima_engine.speech.untold import leaves_untold
 from anima_engine.speech.wordings import wording
 from anima_engine.speech.words import spelled_out
 
 SECOND_SENTENCE_SHARE = 0.5
 
+_KNOWN_QUESTIONS = ("time", "date", "name", "user", "doings", "guess")
 _OPEN_TO_QUESTIONS = (
     Intent.ANSWER,
     Intent.RESPOND,
@@ -42,10 +44,15 @@ def reply(picker: Picker) -> Iterator[str]:
             "name": as_slot(brief.profile.name),
         }
         yield pick(f"known.{known}") or pick("remember.nothing")
+        yield pick("known.doings_then") if known == "doings" else ""
         return
     if risk := remarks.rash_step(plan.intent, brief.message):
         yield pick(f"caution.{risk}.first")
         yield pick(f"caution.{risk}.then")
+        return
+    if leaves_untold(brief):
+        yield pick("untold.first")
+        yield pick("untold.ask") or pick("untold.then")
         return
     match plan.intent:
         case Intent.FAREWELL:
@@ -154,5 +161,5 @@ def known_question(brief: Brief) -> str:
     if brief.plan.intent not in _OPEN_TO_QUESTIONS or len(brief.message) > remarks.SHORT_CHARS:
         return ""
     text = spelled_out(brief.message)
-    asked = next((kind for kind in ("time", "date", "name", "user") if wording(f"asks_{kind}").search(text)), "")
+    asked = next((kind for kind in _KNOWN_QUESTIONS if wording(f"asks_{kind}").search(text)), "")
     return "" if asked == "user" and not brief.profile.user_name else asked
