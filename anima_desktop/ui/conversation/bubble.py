@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QTextEdit, QWidget
 from anima_desktop.ui.look import dates
 from anima_desktop.ui.look.colours import colours
 from anima_desktop.ui.look.theme import SMALL_PX, font
-from anima_desktop.ui.look.widgets import Button, smooth
+from anima_desktop.ui.look.widgets import ENTER, Button, smooth
 from anima_desktop.ui.settings.voice_names import voice_title
 from anima_engine.views.conversation import Message
 from anima_engine.views.words import REASONS
@@ -117,7 +117,7 @@ class Bubble(QWidget):
             if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
                 self.stepped.emit(-1 if event.key() == Qt.Key.Key_Up else 1)
                 return True
-            if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if event.key() in ENTER:
                 self.menu_wanted.emit()
                 return True
         return False

@@ -4,19 +4,40 @@ from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
+from anima_desktop.ui.look.widgets import ENTER
 from anima_engine.companion import LONGEST_MESSAGE
 
 MOST_LINES = 6
 
 
-class Composer(QPlainTextEdit):
+class TextBox(QPlainTextEdit):
+    """Enter ends the text, and Shift+Enter a line."""
+
+    entered = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(tabChangesFocus=True)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in ENTER:
+            super().keyPressEvent(event)
+        elif self.textCursor().block().layout().preeditAreaText():
+            QGuiApplication.inputMethod().commit()
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.insertPlainText("\n")
+        else:
+            self.entered.emit()
+
+
+class Composer(TextBox):
     submitted = Signal(str)
     stopped = Signal()
     stepped_up = Signal()
     refused = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(tabChangesFocus=True)
+        super().__init__()
+        self.entered.connect(self.submit)
         self.setObjectName("bare")
         self.setAccessibleName("Your message")
         self.setAccessibleDescription("Enter sends, and Shift+Enter starts a new line.")
@@ -33,14 +54,7 @@ class Composer(QPlainTextEdit):
         self.moveCursor(QTextCursor.MoveOperation.End)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if enter and self.textCursor().block().layout().preeditAreaText():
-            QGuiApplication.inputMethod().commit()
-        elif enter and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.insertPlainText("\n")
-        elif enter:
-            self.submit()
-        elif event.key() == Qt.Key.Key_Escape:
+        if event.key() == Qt.Key.Key_Escape:
             self.stopped.emit()
         elif event.key() == Qt.Key.Key_Up and self.document().isEmpty():
             self.stepped_up.emit()

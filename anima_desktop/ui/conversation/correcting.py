@@ -1,9 +1,9 @@
 """Putting the user's own wording in the place of a reply."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
+from anima_desktop.ui.conversation.composer import TextBox
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look.widgets import Button, column, label, named, row
 from anima_engine.log.payloads import Payload
@@ -17,7 +17,7 @@ class CorrectDialog(QDialog):
         self.setWindowTitle("Edit this reply")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._link, self._seq = link, reply.seq
-        self.text, self.problem = named(QPlainTextEdit(tabChangesFocus=True), "The reply"), label(role="danger")
+        self.text, self.problem = named(TextBox(), "The reply"), label(role="danger")
         self.text.setPlainText(reply.text)
         self.text.selectAll()
         self.save = Button("Save", self._save, "primary")
@@ -25,7 +25,7 @@ class CorrectDialog(QDialog):
         parts = label("Edit this reply", "title"), label(ABOUT, "muted"), self.text, foot
         self.setLayout(column(*parts, gap=12, margins=(28, 22, 28, 20)))
         self.resize(560, 320)
-        QShortcut(QKeySequence("Ctrl+Return"), self, self._save)
+        self.text.entered.connect(self._save)
         link.forgot.connect(self.close)
 
     def _save(self) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from anima_desktop.ui.look.colours import colours, faded
 from anima_desktop.ui.look.theme import SMALL_PX, font
+from anima_desktop.ui.look.widgets import ENTER
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -149,7 +150,7 @@ class EntryList(QListView):
         self.setCurrentIndex(self._model.index(place))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+        if event.key() in ENTER and self.currentIndex().isValid():
             self._choose(self.currentIndex())
         else:
             super().keyPressEvent(event)

@@ -36,6 +36,7 @@ W = TypeVar("W", bound=QWidget)
 PAGE_MARGINS = (28, 20, 28, 20)
 TYPING_PAUSE_MS = 200
 _SERIF_PX = {"heading": 19, "title": 27}
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def label(text: str = "", role: TextRole = "body", *, wrap: bool = True) -> QLabel:
@@ -86,6 +87,12 @@ class Button(QPushButton):
             self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         if on_click:
             self.clicked.connect(lambda: on_click())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER and not event.isAutoRepeat():  # Qt has only Space press a button that is no default
+            self.click()
+        else:
+            super().keyPressEvent(event)
 
     def show_as(self, text: str, glyph: str = "") -> None:
         self._glyph = glyph

@@ -119,7 +119,7 @@ def test_a_restore_that_fails_wakes_the_companion_as_it_was(user):
     assert said(user) == ["One."]
 
 
-def test_it_is_exported_in_each_form_and_moves_to_a_new_computer(launch, tmp_path):
+def test_it_is_exported_in_each_form_and_moves_to_a_new_computer(launch, qtbot, tmp_path):
     user = launch()
     user.say("My cat is called Miso.")
     for action, suffix in zip(user.desktop.menu.exports.actions(), (".anima", ".md", ".jsonl"), strict=True):
@@ -133,6 +133,8 @@ def test_it_is_exported_in_each_form_and_moves_to_a_new_computer(launch, tmp_pat
     choose_file(user, tmp_path / "Jérôme v1.2.anima")
     assert "with 2 messages" in user.reads(sheet(user, "Moved in"))
     assert said(user) == ["My cat is called Miso."]
+    qtbot.keyClick(user.desktop.keeper.shown.dismiss, Qt.Key.Key_Return)
+    user.wait(lambda: not user.desktop.keeper.shown)
 
 
 def test_a_companion_with_a_past_is_replaced_only_on_request_and_kept(launch, tmp_path):

@@ -1,6 +1,7 @@
 from datetime import datetime
 
 import pytest
+from PySide6.QtCore import Qt
 
 from anima_engine.learning import files
 from anima_models.training import libraries
@@ -13,7 +14,7 @@ def teacher(launch, corrected_home):
     return user
 
 
-def test_a_reply_is_edited_in_place_and_becomes_an_example(user):
+def test_a_reply_is_edited_in_place_and_becomes_an_example(user, qtbot):
     user.say("I swept the yard")
     user.act_on(user.bubbles()[-1], "edit")
     dialog = user.dialog()
@@ -21,7 +22,7 @@ def test_a_reply_is_edited_in_place_and_becomes_an_example(user):
     user.click(dialog.save)
     user.wait(lambda: "The correction is empty." in user.reads(dialog))
     dialog.text.setPlainText("<b>Brooms</b> do honest work.")
-    user.click(dialog.save)
+    qtbot.keyClick(dialog.text, Qt.Key.Key_Return)
     user.wait(lambda: user.lines()[-1] == "<b>Brooms</b> do honest work.")
     assert "Edited by you" in user.bubbles()[-1].shown.caption
 
