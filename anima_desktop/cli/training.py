@@ -113,8 +113,8 @@ def _plan_in_words(ahead: Prospect) -> str:
         return f"The interrupted training of {ahead.voice} resumes. In all it takes {ahead.cost_in_words}."
     return (
         f"{ahead.voice} learns from {len(ahead.taught)} replies, and is tested on {len(ahead.held_out)} others. "
-        f"That takes {ahead.cost_in_words}."
-    )
+        f"That takes {ahead.cost_in_words}. {ahead.advice}"
+    ).rstrip()
 
 
 def _show_prospect(ahead: Prospect) -> None:

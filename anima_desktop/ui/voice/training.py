@@ -104,7 +104,7 @@ class Training(QWidget):
             return "It cannot train now", ahead.obstacle, None
         if ahead.resumes:
             return "The training was interrupted", "It goes on from where it was.", self._activity.advance.share
-        about = [f"Training takes {ahead.cost_in_words}.", PROMISE]
+        about = [f"Training takes {ahead.cost_in_words}.", f"{PROMISE} {ahead.advice}".rstrip()]
         if overview.missing_mb:
             download, room = (size(megabytes * 1e6) for megabytes in overview.missing_mb)
             about.insert(0, f"The first time, it downloads up to {download} of software, which takes {room} of disk.")

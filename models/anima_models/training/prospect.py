@@ -30,6 +30,7 @@ LARGE_SET = 120
 """From this many examples on, a second epoch makes the held-out loss worse."""
 OWN_WORDS_RATE = 1e-4
 """Bold steps on its own words only deepen its habits."""
+FEW_CORRECTIONS = 10
 BYTES_PER_TOKEN = 4
 GATE_S_PER_GB = 240
 """Of the voice's file, on two cores."""
@@ -68,6 +69,15 @@ class Prospect(Struct, frozen=True, kw_only=True):
         return (
             f"about {minutes} {'minute' if minutes == 1 else 'minutes'}, {_gigabytes(self.cost.memory_bytes)} of "
             f"memory and, while it lasts, {_gigabytes(self.cost.disk_bytes)} of disk"
+        )
+
+    @property
+    def advice(self) -> str:
+        if (corrected := sum(lesson.merit == "corrected" for lesson in self.stock.lessons)) >= FEW_CORRECTIONS:
+            return ""
+        return (
+            f"You have edited {corrected or 'none'} of the replies. Its own words teach it little, so the result may "
+            f"not be adopted: edit {FEW_CORRECTIONS} or more to show it a manner."
         )
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from anima_desktop.runtime import operations
-from anima_models.training import libraries, record
+from anima_models.training import libraries, prospect, record
 
 
 @pytest.fixture
@@ -56,3 +56,9 @@ def test_the_libraries_can_be_removed_but_not_under_a_training(anima, home, tmp_
     with record.lock(home):
         assert "--cancel" in anima("train", "--remove-libraries").error
     assert [anima("train", "--remove-libraries", "--json").row["removed"] for _ in range(2)] == [True, False]
+
+
+def test_it_warns_that_few_corrections_teach_little(anima, monkeypatch):
+    assert "teach it little" not in anima("train", "--dry-run").out
+    monkeypatch.setattr(prospect, "FEW_CORRECTIONS", 50)
+    assert "edit 50 or more" in anima("train", "--dry-run").out
