@@ -103,6 +103,11 @@ def test_a_question_of_history_is_none_of_memory(house, question):
     assert house.say(question).intent is Intent.ANSWER
 
 
+@pytest.mark.parametrize("told", ["she told me what happened last week", "what happened yesterday was so funny"])
+def test_telling_what_happened_is_not_asking(house, told):
+    assert house.say(told).intent is not Intent.REMEMBER
+
+
 def test_great_news_is_cheered_before_it_is_asked_about(house):
     house.say("I've been writing a novel for three years, about a lighthouse.")
     house.skip(days=1)

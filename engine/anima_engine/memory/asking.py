@@ -14,6 +14,7 @@ _ASKING = """
 """
 RECALL_WORDS = frozenset(_ASKING.split())
 """They do the asking, and say nothing of what is asked for."""
+LATELY = timedelta(days=90)
 
 _OWN_PAST = re.compile(
     r"\b(what|which|where|when|who|whose|why|how)('s| \w+){0,3} (did|was|were|have|had|am) (i|we|my|our)\b"
@@ -21,8 +22,11 @@ _OWN_PAST = re.compile(
     r"|\bwhat was the (very )?(first|last) thing\b",
     re.IGNORECASE,
 )
-_WHAT_HAPPENED = re.compile(r"(?:^|[.!?,] |\b(?:so|and|remember|me) )what happened\b([^.!?]{,80})\W*$", re.IGNORECASE)
-LATELY = timedelta(days=90)
+_WHAT_HAPPENED = re.compile(
+    r"(?:^|[.!?,] |\b(?:so|and|you remember|you know|(?:tell|remind) me) )what happened\b"
+    r"([^.!?]{,80}(?:\?|(?:day|week|weekend|month|night|morning|ago|again)\b))\W*$",
+    re.IGNORECASE,
+)
 _ABOUT_TALK = re.compile(r"\b(talk|chat|discuss|convers|sp(o|ea)k|say|said|tell|told|mention|last time)", re.IGNORECASE)
 _FIRST = re.compile(r"\bfirst\b", re.IGNORECASE)
 _LATEST = re.compile(
