@@ -48,9 +48,10 @@ ALL = SOAK | BESIDE_THE_SOAK | ALONE
 
 def passes(name: str) -> bool:
     began_s, kept = time.monotonic(), KEPT / f"{name}.txt"
-    with kept.open("wb") as output:
-        done = subprocess.run([sys.executable, *ALL[name].split()], cwd=ROOT, stdout=output, stderr=subprocess.STDOUT)
-    minutes, verdict = (time.monotonic() - began_s) / 60, ", FAILED" if done.returncode else ""
+    log = kept.with_suffix(".log")
+    with kept.open("wb") as output, log.open("wb") as errors:
+        done = subprocess.run([sys.executable, *ALL[name].split()], cwd=ROOT, stdout=output, stderr=errors)
+    minutes, verdict = (time.monotonic() - began_s) / 60, f", FAILED: see {log}" if done.returncode else ""
     print(f"== {name}: {minutes:.1f} minutes{verdict}\n{kept.read_text(errors='replace')}", flush=True)
     return not done.returncode
 

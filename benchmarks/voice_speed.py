@@ -28,6 +28,7 @@ from anima_models.voice.prompt import CONTEXT_TOKENS, Prompter
 NOW = datetime(2027, 3, 4, 19, 0, tzinfo=UTC)
 THINGS = ("garden", "commute", "kitchen", "choir", "bicycle", "essay", "attic")
 WRITTEN_TOKENS = 20
+DRAFTS = 7
 
 Times = tuple[float, float]
 
@@ -74,8 +75,12 @@ def per_token(pieces: Iterator[str], now: Callable[[], Times]) -> Times:
     return (stamps[-1][0] - stamps[0][0]) / (len(stamps) - 1), (stamps[-1][1] - stamps[0][1]) / (len(stamps) - 1)
 
 
+def median(times: list[Times]) -> Times:
+    return statistics.median(wall for wall, _ in times), statistics.median(cpu for _, cpu in times)
+
+
 def ours(name: str) -> dict[str, Times]:
-    rows: dict[str, list[Times]] = {"typed": [], "pasted": []}
+    rows: dict[str, list[Times]] = {"typed": [], "pasted": [], "token": []}
     with closing(LocalVoice(name)) as voice:
         for number in range(0, 29, 4):
             voice.warm(turn(number))
@@ -85,14 +90,14 @@ def ours(name: str) -> dict[str, Times]:
             voice.warm(replace(brief, message=brief.message[:-8] if kind == "typed" else ""))
             settle(voice)
             rows[kind].append(first_sentence(voice, brief))
-        with closing(voice.write(turn(34), "Three things come to mind about that, and the first", 0)) as pieces:
-            rows["token"] = [per_token(pieces, lambda: clocks(voice))]
+        for attempt in range(DRAFTS):
+            with closing(
+                voice.write(turn(34), "Three things come to mind about that, and the first", attempt)
+            ) as pieces:
+                rows["token"].append(per_token(pieces, lambda: clocks(voice)))
         voice.unload()
         rows["cold"] = [first_sentence(voice, turn(30))]
-    return {
-        row: (statistics.median(w for w, _ in all_), statistics.median(c for _, c in all_))
-        for row, all_ in rows.items()
-    }
+    return {row: median(times) for row, times in rows.items()}
 
 
 def bare(name: str) -> dict[str, Times]:
@@ -103,12 +108,15 @@ def bare(name: str) -> dict[str, Times]:
     prompts = [prompter.messages(turn(number)) for number in (*range(0, 29, 4), 29)]
     messages = [{"role": message.role, "content": message.text} for message in prompts[-1]]
     messages[0]["content"] = f"You feel content. {messages[0]['content']}"
-    start, text = clocks(), ""
-    chunks = model.create_chat_completion(messages, stream=True, seed=0, logit_bias={model.token_eos(): -100})
-    pieces = (chunk["choices"][0]["delta"].get("content", "") for chunk in chunks)
+
+    def draft(seed: int) -> Iterator[str]:
+        chunks = model.create_chat_completion(messages, stream=True, seed=seed, logit_bias={model.token_eos(): -100})
+        return (chunk["choices"][0]["delta"].get("content", "") for chunk in chunks)
+
+    start, text, pieces = clocks(), "", draft(0)
     while not re.search(r"[.!?]\s", text):
         text += next(pieces)
-    return {"reread": since(start), "token": per_token(pieces, clocks)}
+    return {"reread": since(start), "token": median([per_token(draft(seed), clocks) for seed in range(DRAFTS)])}
 
 
 def main() -> None:
@@ -123,7 +131,7 @@ def main() -> None:
         "from unloaded, s": (mine["cold"], "10 on two cores"),
         "state at the top, s": (theirs["reread"], ""),
         "  times later than typed": ([a / b for a, b in zip(theirs["reread"], mine["typed"], strict=True)], ">= 4"),
-        "writing, tokens/s": ([1 / each for each in mine["token"]], ""),
+        f"writing (median of {DRAFTS}), tokens/s": ([1 / each for each in mine["token"]], ""),
         "  share of bare speed": ([a / b for a, b in zip(theirs["token"], mine["token"], strict=True)], ">= 0.85"),
     }
     print(f"{f'{name}, {thread_count()} thread(s)':34} {'wall':>6} {'CPU':>6}  target")
