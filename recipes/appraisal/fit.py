@@ -12,7 +12,7 @@ from head import blend_labels, pooled, trained_head
 from lessons import rated_by_teacher
 from network import BATCH_TOKENS, Network, blend, train
 from prose import prose
-from public import ALARMING, LIKE_LEAVING, emobank, goemotions, with_absences
+from public import ALARMING, LIKE_LEAVING, emobank, goemotions, is_personal, with_absences
 from rows import Row
 from skimmer import Skimmer, fit_skimmer
 from written import examples, joined, retyped, run_on
@@ -124,7 +124,7 @@ def label_rows(data: Path) -> list[Row]:
     written = examples("train")
     bank = [with_absences(row) for row in emobank(data, "train")]
     comments = [with_absences(row) for row in goemotions(data, "train")]
-    personal = [row for row in comments if ALARMING.search(row.text) or row.text.startswith(("I ", "I'", "I’"))]
+    personal = [row for row in comments if is_personal(row)]
     like_leaving = [row for row in comments + bank if len(row.text) < (130 if LIKE_LEAVING.search(row.text) else 36)]
     staying = [Row(row.text).teach({"goodbye": 0.0}, 0.3) for row in like_leaving if "goodbye" in row.targets]
     public = random.sample(personal, 3500) + bank[::12] + staying

@@ -85,6 +85,11 @@ def goemotions(data: Path, split: str) -> list[Row]:
     return rows
 
 
+def is_personal(row: Row) -> bool:
+    """Whether a public text is of the kind that could be taken for a crisis."""
+    return bool(ALARMING.search(row.text)) or row.text.startswith(("I ", "I'", "I’"))
+
+
 def with_absences(row: Row) -> Row:
     """Public text is not written to a companion, so most signals are absent. Those that may be present stay unknown."""
     emotions = {name for index, name in enumerate(EMOTION_AFFECT) if row.targets.get(f"emotion_{index}")}

@@ -9,7 +9,7 @@ from export import export
 from fit import chat_round
 from head import trained_head
 from network import Network, train
-from public import ALARMING, emobank, goemotions, with_absences
+from public import emobank, goemotions, is_personal, with_absences
 from rows import Row
 from written import examples, joined, retyped
 
@@ -33,7 +33,7 @@ def rounds(data: Path, first: Encoder) -> list[list[Row]]:
     signs = [row for row in written if row.targets["crisis_sign"]]
     bank = [with_absences(row) for row in emobank(data, "train")]
     comments = [row for row in map(with_absences, goemotions(data, "train")) if "crisis_sign" in row.targets]
-    personal = [row for row in comments if ALARMING.search(row.text) or row.text.startswith(("I ", "I'", "I’"))]
+    personal = [row for row in comments if is_personal(row)]
     prose = [joined(random.sample(bank, 3)) for _ in range(4000)]
     public = [row for row in comments + prose if "crisis_sign" in row.targets]
     mistaken = sorted(public, key=lambda row: -first.passages(row.text)[1][:, SIGN].max(initial=0))[:MISTAKEN]
