@@ -1,4 +1,4 @@
-"""Stock remarks, which their wording identifies better than an appraisal does: "lol", "thanks", "I passed!"."""
+"""Stock remarks, which their wording identifies better than an appraisal does: "lol", "thanks", "nah"."""
 
 from typing import Literal, get_args
 
@@ -35,10 +35,6 @@ def only_greets(message: str) -> bool:
     return says("greets", message) and len(words(message)) <= GREETING_WORDS
 
 
-def is_good_news(message: str) -> bool:
-    return says("good_news", message) and not says("mixed_news", message) and "?" not in message
-
-
 def rash_step(planned: Intent, message: str) -> str:
     """The kind of risk that the user means to take, where the plan is to go along with it."""
     if planned not in (*_UNMOVED, Intent.ANSWER, Intent.CELEBRATE, Intent.GREET, Intent.APPRECIATE):
@@ -53,10 +49,8 @@ def fitting_intent(planned: Intent, message: str) -> Intent:
         return Intent.REMEMBER
     if planned in (Intent.CELEBRATE, Intent.APPRECIATE) and remark_in(message):
         return Intent.RESPOND
-    if planned is Intent.CELEBRATE and says("jokes", message) and "!" not in message and not is_good_news(message):
+    if planned is Intent.CELEBRATE and says("jokes", message) and "!" not in message:
         return Intent.RESPOND
-    if planned in _UNMOVED and is_good_news(message):
-        return Intent.CELEBRATE
     if planned in _UNMOVED and says("apologises", message):
         return Intent.FORGIVE
     if planned is Intent.SET_BOUNDARY and says("blames_self", message) and not says("addresses_it", message):

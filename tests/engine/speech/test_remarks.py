@@ -17,10 +17,10 @@ def templates(name):
     [
         (Intent.CELEBRATE, "hahaha yeah", Intent.RESPOND),
         (Intent.CELEBRATE, "walked into a lamppost lol", Intent.RESPOND),
-        (Intent.CELEBRATE, "got the job lol", Intent.CELEBRATE),
         (Intent.APPRECIATE, "ok thanks", Intent.RESPOND),
         (Intent.APPRECIATE, "thanks, you're lovely", Intent.APPRECIATE),
-        (Intent.RESPOND, "I PASSED", Intent.CELEBRATE),
+        (Intent.RESPOND, "My uncle just passed", Intent.RESPOND),
+        (Intent.ASK, "My dad finally passed", Intent.ASK),
         (Intent.RESPOND, "I passed the bakery", Intent.RESPOND),
         (Intent.RESPOND, "she passed", Intent.RESPOND),
         (Intent.RESPOND, "he passed.", Intent.RESPOND),
@@ -42,9 +42,13 @@ def test_stock_words_correct_an_absurd_intent_and_never_one_of_care(planned, mes
 
 
 def test_the_log_holds_the_plan_that_was_worded(house):
-    house.say("I PASSED", "long day")
-    passed, tired = (planned.plan for planned in house.events(ReplyPlanned))
-    assert (passed.intent, tired.news) == (Intent.CELEBRATE, "trouble")
+    house.say("long day")
+    assert [planned.plan.news for planned in house.events(ReplyPlanned)] == ["trouble"]
+
+
+@pytest.mark.parametrize("message", ["My uncle just passed.", "My dad finally passed", "our old cat just passed"])
+def test_a_death_is_not_celebrated_for_its_wording(house, message):
+    assert house.say(message).intent is not Intent.CELEBRATE
 
 
 @pytest.mark.parametrize(

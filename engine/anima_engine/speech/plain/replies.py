@@ -80,7 +80,7 @@ def reply(picker: Picker) -> Iterator[str]:
         case Intent.COMFORT if plan.news == "loss":
             yield pick("respond.loss")
             yield pick("respond.then.loss")
-        case Intent.CELEBRATE if "!" not in brief.message and not remarks.is_good_news(brief.message):
+        case Intent.CELEBRATE if "!" not in brief.message:
             yield pick("celebrate.mild")
             yield pick("celebrate.mild_then")
         case Intent.COMFORT | Intent.CELEBRATE | Intent.REPAIR | Intent.BE_HONEST:
