@@ -13,6 +13,8 @@ from anima_engine.errors import AnimaError
 
 SPARE_BYTES = 20_000_000
 """No copy may take the room that the next messages need."""
+VOICE_STATE = "voice-state"
+"""In a home: the voice's saved state. It is a cache that holds the user's words, so every erasure deletes it whole."""
 
 
 def sync(path: Path) -> None:
