@@ -118,6 +118,7 @@ def slow_endpoint():
         request.end_headers()
         for piece in iter(endpoint.pieces.get, None):
             request.wfile.write(f"data: {json.dumps({'choices': [{'delta': {'content': piece}}]})}\n\n".encode())
+        request.wfile.write(b"data: [DONE]\n\n")
 
     with _serving(answer) as url:
         endpoint.name = f"remote:slow@{url}/v1"

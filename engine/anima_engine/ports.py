@@ -67,6 +67,14 @@ class VoiceError(AnimaError):
     """The voice cannot speak: its model is missing or corrupt, or its process died."""
 
 
+class NoFurtherDraft(VoiceError):
+    """The voice writes once for each reply. That is a trouble only if nothing of its draft could be used."""
+
+
+class Retracted(VoiceError):
+    """What the voice has written so far turned out to be its thinking. None of it is kept."""
+
+
 class Voice(Protocol):
     @property
     def name(self) -> str: ...

@@ -59,7 +59,7 @@ class Payload(Struct, frozen=True):
 
     @property
     def line(self) -> Line:
-        return Line(self.id, "user" if self.kind == "user" else "companion", self.text, self.at)
+        return Line(self.id, "user" if self.kind == "user" else "companion", self.text, self.at, self.private)
 
 
 def checksum(text: str) -> int:

@@ -73,4 +73,5 @@ def brief_for(
         subject=next(iter(lines([plan.subject])), None),
         note=plan.note.format(topic=topic, second=text(plan.second_topic)),
         earlier_outreach=() if message else tuple(line.text for line in lines(sent.payload for sent in state.sent)),
+        private=any(line.private for line in lines([message])),
     )

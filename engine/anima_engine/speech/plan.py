@@ -109,6 +109,8 @@ class Line(Struct, frozen=True):
     speaker: Literal["user", "companion"]
     text: str
     at: datetime
+    private: bool = False
+    """It belongs to a crisis turn, so it never leaves the machine."""
 
 
 class Profile(Struct, frozen=True):
@@ -142,6 +144,8 @@ class Brief(Struct, frozen=True, kw_only=True):
     note: str = ""
     earlier_outreach: tuple[str, ...] = ()
     """What it said first in the last 30 days. It opens in none of those ways again."""
+    private: bool = False
+    """The message belongs to a crisis turn, so it never leaves the machine."""
 
 
 class Utterance(Struct, frozen=True):

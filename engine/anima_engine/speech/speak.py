@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import count, takewhile
 
-from anima_engine.ports import Voice, VoiceError
+from anima_engine.ports import NoFurtherDraft, Retracted, Voice, VoiceError
 from anima_engine.speech import guard, plain, sentences
 from anima_engine.speech.plan import Brief, Intent, Utterance
 
@@ -41,9 +41,11 @@ def speak(
         whole = judge or brief.plan.intent is Intent.REACH_OUT
         for sentence in writer.best_draft(judge) if whole else writer.draft():
             show(sentence)
+        if isinstance(writer.error, Retracted):
+            shown.clear()
+        trouble = "" if shown and isinstance(writer.error, NoFurtherDraft) else str(writer.error or "")
         if shown or writer.stopped:
-            return Utterance(" ".join(shown), voice.name, writer.stopped, writer.trouble)
-        trouble = writer.trouble
+            return Utterance(" ".join(shown), voice.name, writer.stopped, trouble)
     for sentence in plain.plain_reply(brief):
         show(sentence)
     return Utterance(" ".join(shown), plain.NAME, trouble=trouble)
@@ -56,20 +58,20 @@ class _Writer:
         self._brief, self._voice, self._stop = brief, voice, stop
         self._attempts = count()
         self.stopped = False
-        self.trouble = ""
+        self.error: VoiceError | None = None
 
     def draft(self) -> Iterator[str]:
         """Sentences as they pass. A rejected one is drawn again from the end of the last that passed."""
         said: list[str] = []
         for _ in range(DRAWS):
-            if self.trouble or self._halted():
+            if self.error or self._halted():
                 return
             try:
                 with closing(self._voice.write(self._brief, " ".join(said), next(self._attempts))) as chunks:
                     if (yield from self._read(chunks, said)):
                         return
             except VoiceError as error:
-                self.trouble = str(error)
+                self.error = error
 
     def best_draft(self, judge: Callable[[str], float] | None) -> list[str]:
         wanted = DRAFTS if judge else 1
