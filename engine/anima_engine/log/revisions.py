@@ -69,5 +69,9 @@ def _first(op: Operations) -> None:
     )
 
 
-REVISIONS: dict[int, Callable[[Operations], None]] = {1: _first}
+def _second(op: Operations) -> None:
+    """Its layouts name their members, which an upcaster sees to."""
+
+
+REVISIONS: dict[int, Callable[[Operations], None]] = {1: _first, 2: _second}
 """By the version that each leads to."""

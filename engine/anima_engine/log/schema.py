@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 """After a release, any change to a table or a type of event needs the next, and its entry in `revisions.py`."""
 APPLICATION_ID = int.from_bytes(b"ANMA")
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from anima_engine.mind.dynamics import MINUTE, kernel, relax
-from anima_engine.mind.fields import Number, Vector
+from anima_engine.mind.fields import ByMember, OneOf
 from anima_engine.mind.turn import INTENTS, Bids, Percept
 from anima_engine.speech.plan import Intent
 
@@ -35,8 +35,8 @@ ASKING_AGAIN_FAVOUR = 1.5
 
 
 class Fields:
-    focus = Number(2)
-    waiting = Vector(len(FOCUSES))
+    focus = OneOf(FOCUSES, FOCUSES.index("feeling"))
+    waiting = ByMember(FOCUSES)
 
 
 @kernel

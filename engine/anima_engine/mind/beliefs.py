@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from anima_engine.log.event import Event, Words
 from anima_engine.mind.dynamics import CEILING, DAY, HOUR, kernel, relax, rise, toward
-from anima_engine.mind.fields import Level, Number, Vector
+from anima_engine.mind.fields import ByMember, Level, Number, Vector
 from anima_engine.mind.turn import LIKELY, Echo, Percept
 from anima_engine.ports import Challenged
 from anima_engine.speech.plan import Intent
@@ -62,9 +62,9 @@ DAYPARTS = ("late nights", "mornings", "afternoons", "evenings")
 
 
 class Fields:
-    belief = Vector(len(PLACES), at_birth=CONFIDENCE_AT_BIRTH, labels=list(PLACES))
-    belief_rest = Vector(len(PLACES), at_birth=CONFIDENCE_AT_BIRTH)
-    belief_shaken = Vector(len(PLACES))
+    belief = ByMember(list(PLACES), at_birth=CONFIDENCE_AT_BIRTH, shown=True)
+    belief_rest = ByMember(list(PLACES), at_birth=CONFIDENCE_AT_BIRTH)
+    belief_shaken = ByMember(list(PLACES))
     belief_doubt = Level(0.0, "How unsettled its beliefs are")
     daypart_tone = Vector(len(DAYPARTS))
     daypart_messages = Vector(len(DAYPARTS))

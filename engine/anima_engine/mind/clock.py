@@ -11,6 +11,7 @@ from anima_engine.log.event import Words
 from anima_engine.log.layout import Names
 from anima_engine.mind.dynamics import CEILING, DAY, HOUR, MINUTE, kernel, relax
 from anima_engine.mind.fields import Changed, Level, Number
+from anima_engine.mind.format_1 import name_members
 from anima_engine.mind.turn import Percept
 
 if TYPE_CHECKING:
@@ -46,6 +47,8 @@ class Fields:
 
 class LayoutDeclared(Changed, frozen=True):
     """The names that later changes refer to, with every value."""
+
+    upcasters = (name_members,)
 
     names: Names
 

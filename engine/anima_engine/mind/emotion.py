@@ -14,7 +14,7 @@ import numpy as np
 from anima_engine.mind.chemistry import valence
 from anima_engine.mind.clock import CONVERSATION_GAP_S
 from anima_engine.mind.dynamics import CEILING, HOUR, MINUTE, kernel, ramp, relax, rise
-from anima_engine.mind.fields import Level, Number
+from anima_engine.mind.fields import Level, Number, OneOf
 from anima_engine.mind.turn import Percept
 from anima_engine.speech.plan import Emotion
 
@@ -36,7 +36,7 @@ WORRY_HALF_LIFE_S = 18 * HOUR
 
 
 class Fields:
-    emotion = Number(CALM)
+    emotion = OneOf(EMOTIONS, CALM)
     crisis_conversation = Number(-1.0)
     """The last one with a clear sign of crisis. The rest of it is a crisis turn too."""
     tenderness = Level(0.0, "Being moved by your kindness")

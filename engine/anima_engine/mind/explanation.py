@@ -11,7 +11,7 @@ import math
 from typing import TYPE_CHECKING
 
 from anima_engine.mind.dynamics import HOUR, clamp, kernel, relax
-from anima_engine.mind.fields import Level, Number, Vector
+from anima_engine.mind.fields import ByMember, Level, Number, OneOf
 from anima_engine.mind.prediction import expected_tone
 from anima_engine.mind.turn import Percept
 
@@ -30,9 +30,9 @@ FADE_HALF_LIFE_S = 2 * HOUR
 
 
 class Fields:
-    description_bits = Vector(len(HYPOTHESES))
+    description_bits = ByMember(HYPOTHESES)
     last_outcome = Number()
-    explanation = Number()
+    explanation = OneOf(HYPOTHESES)
     expected_shift = Level(0.0, "How the next message should differ from your usual tone", -1.0)
 
 

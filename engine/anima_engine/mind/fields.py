@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from anima_engine.log.event import Event
-from anima_engine.log.layout import Change, Values
+from anima_engine.log.layout import Change, Values, by_member, one_of
 
 if TYPE_CHECKING:
     from anima_engine.state import State
@@ -28,6 +28,10 @@ class Field:
     def size(self) -> int:
         return math.prod(self.shape)
 
+    @property
+    def stored_name(self) -> str:
+        return self.name
+
     def shown(self, values: Values) -> Iterator[tuple[str, float]]:
         """Its part of a status: names, with values scaled to 0..1."""
         yield from ()
@@ -45,6 +49,17 @@ class Number(Field):
 
     def __set__(self, mind: Any, value: float) -> None:
         mind.cells[self.start] = value
+
+
+class OneOf(Number):
+    """The place of a member in a list, or -1 for none. It is stored by name, so the list may change."""
+
+    def __init__(self, members: Sequence[str], at_birth: float = 0.0) -> None:
+        self.members, self.at_birth = members, at_birth
+
+    @property
+    def stored_name(self) -> str:
+        return one_of(self.name, self.members)
 
 
 class Level(Number):
@@ -70,6 +85,18 @@ class Vector(Field):
     def shown(self, values: Values) -> Iterator[tuple[str, float]]:
         for place, label in enumerate(self.labels, self.start):
             yield f"{self.name}_{label}", (float(values[place]) - self.low) / (1.0 - self.low)
+
+
+class ByMember(Vector):
+    """An array with one number, in each of its rows, for each member of a list. They are stored by name."""
+
+    def __init__(self, members: Sequence[str], *rows: int, at_birth: float = 0.0, shown: bool = False) -> None:
+        super().__init__(*rows, len(members), at_birth=at_birth, labels=members if shown else ())
+        self.members = members
+
+    @property
+    def stored_name(self) -> str:
+        return by_member(self.name, self.members)
 
 
 class Changed(Event, frozen=True, kw_only=True):

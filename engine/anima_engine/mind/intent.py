@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from anima_engine.mind.dynamics import MINUTE, kernel, relax, rise
-from anima_engine.mind.fields import Vector
+from anima_engine.mind.fields import ByMember
 from anima_engine.mind.turn import INTENTS, LIKELY, Bids, Echo, Percept
 from anima_engine.speech.plan import Intent
 
@@ -27,7 +27,7 @@ GRUMBLE = 0.4
 
 
 class Fields:
-    satiation = Vector(len(INTENTS))
+    satiation = ByMember(INTENTS)
 
 
 def called_for(percept: Percept) -> Bids:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from anima_engine.mind.dynamics import clamp, toward
-from anima_engine.mind.fields import Number, Vector
+from anima_engine.mind.fields import ByMember, Number
 from anima_engine.mind.turn import INTENTS, Bids, Percept
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ MOMENT_EDGE = 0.25
 
 
 class Fields:
-    markers = Vector(3, len(INTENTS))
+    markers = ByMember(INTENTS, 3)
     marked_moment = Number()
     marked_tone = Number()
 

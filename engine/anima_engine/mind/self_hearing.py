@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from anima_engine.mind.dynamics import HOUR, kernel, ramp, relax, rise
-from anima_engine.mind.fields import Level, Number
+from anima_engine.mind.fields import Level, OneOf
 from anima_engine.mind.turn import INTENTS, Echo, Percept, Sketch
 from anima_engine.ports import Appraisal
 from anima_engine.speech.plan import Intent, Plan
@@ -34,7 +34,7 @@ CANDID_ABOVE = 0.3
 
 class Fields:
     authenticity_drift = Level(0.0, "How far its words have strayed from its state")
-    last_intent = Number(-1.0)
+    last_intent = OneOf(INTENTS, -1.0)
 
 
 def fit(plan: Plan, felt_valence: float, heard: Appraisal) -> float:

@@ -151,7 +151,7 @@ def _lay_out() -> dict[str, Field]:
 
 
 FIELDS = _lay_out()
-NAMES: Names = tuple((field.name, field.size) for field in FIELDS.values())
+NAMES: Names = tuple((field.stored_name, field.size) for field in FIELDS.values())
 AT_BIRTH: Values = np.repeat([float(field.at_birth) for field in FIELDS.values()], [size for _, size in NAMES])
 MECHANISMS = {part.__module__.rpartition(".")[2]: sys.modules[part.__module__] for part in Mind.__bases__}
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from anima_engine.mind.dynamics import CEILING, DAY, HOUR, MINUTE, kernel, relax, rise
-from anima_engine.mind.fields import Level, Number, Vector
+from anima_engine.mind.fields import ByMember, Level, Number, OneOf
 from anima_engine.mind.turn import Bids, Echo, Percept
 from anima_engine.outreach.urge import Urge, UrgeEnded, follow_up_key
 from anima_engine.speech.plan import Intent, Reason
@@ -38,17 +38,17 @@ NEVER_S = 1e18
 
 
 class Fields:
-    pressure = Vector(len(REASONS), labels=REASONS)
-    urge_strength = Vector(len(REASONS))
-    urge_ripe_s = Vector(len(REASONS))
+    pressure = ByMember(REASONS, shown=True)
+    urge_strength = ByMember(REASONS)
+    urge_ripe_s = ByMember(REASONS)
     next_stale_s = Number(NEVER_S)
-    weariness = Vector(len(REASONS))
+    weariness = ByMember(REASONS)
     """Of each reason, from having used it lately."""
     spoke_lately = Level(0.0, "Having just written first")
     readiness = Level(0.0, "How near it is to writing first")
     ready_for_s = Number()
     wants_to_speak = Number()
-    leading_reason = Number()
+    leading_reason = OneOf(REASONS)
 
 
 @kernel

@@ -128,7 +128,7 @@ def test_a_bad_archive_is_refused_and_leaves_nothing(exported, tmp_path):
             raw.execute("CREATE TRIGGER t AFTER INSERT ON events BEGIN DELETE FROM payloads; END")
     faults = {
         "points outside": MANIFEST | {LOG_NAME: log, "adapters/../../x": ""},
-        "update Anima": {"anima.json": '{"format": 2}', LOG_NAME: log},
+        "update Anima": {"anima.json": '{"format": 99}', LOG_NAME: log},
         "anima.json cannot be read": {"anima.json": "[", LOG_NAME: log},
         "holds no anima.db": MANIFEST,
         "not a companion's log": MANIFEST | {LOG_NAME: bytes(len(log))},

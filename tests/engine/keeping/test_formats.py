@@ -3,6 +3,8 @@
 import json
 import runpy
 import sqlite3
+import subprocess
+import sys
 import zipfile
 from contextlib import closing
 from datetime import datetime, timedelta
@@ -28,11 +30,21 @@ from anima_engine.log.revisions import REVISIONS
 
 STORED = Path(__file__).with_name("stored")
 LATEST = schema.FORMAT_VERSION
-seen = runpy.run_path(STORED / "make.py")["seen"]
+MAKING = runpy.run_path(STORED / "make.py")
+seen = MAKING["seen"]
+FOLDERS = {}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _unreleased_format(tmp_path_factory):
+    """Until the latest format is released and stored, its companion is made afresh."""
+    if not archive().exists():
+        FOLDERS[LATEST] = tmp_path_factory.mktemp("stored")
+        MAKING["main"](FOLDERS[LATEST])
 
 
 def archive(version=LATEST):
-    return STORED / f"format-{version}.anima"
+    return FOLDERS.get(version, STORED) / f"format-{version}.anima"
 
 
 def recorded(version=LATEST):
@@ -61,8 +73,8 @@ def assert_whole(home, version=LATEST):
         assert all(history.tell(entry).text for entry in history.events.read())
 
 
-def reopened(home, lab):
-    later = datetime.fromisoformat(recorded()["status"]["at"]) + timedelta(hours=1)
+def reopened(home, lab, version=LATEST):
+    later = datetime.fromisoformat(recorded(version)["status"]["at"]) + timedelta(hours=1)
     return Companion(home, lab, clock=lambda: later)
 
 
@@ -75,9 +87,47 @@ def raw(home, query):
 def test_a_stored_companion_opens_whole_and_lives_on(version, tmp_path, lab):
     import_companion(archive(version), tmp_path)
     assert_whole(tmp_path, version)
-    with reopened(tmp_path, lab) as companion:
+    with reopened(tmp_path, lab, version) as companion:
         assert "Miso" in companion.say("What is my cat called?").reply
         assert companion.history.verify()
+
+
+def test_a_home_of_format_1_is_backed_up_and_migrated(tmp_path, lab):
+    with zipfile.ZipFile(archive(1)) as stored:
+        stored.extract(LOG_NAME, tmp_path)
+    assert_whole(tmp_path, 1)
+    reopened(tmp_path, lab, 1).close()
+    assert raw(tmp_path, "PRAGMA user_version") == [(LATEST,)]
+    assert LATEST > 1
+    assert_whole(tmp_path, 1)
+    assert raw(shelf.listed(tmp_path)[0].folder, "PRAGMA user_version") == [(1,)]
+
+
+WITH_ANOTHER_INTENT = """
+import enum, json, sys
+from anima_engine.speech import plan
+if sys.argv[2] == "added":
+    plan.Intent = enum.StrEnum("Intent", {"JOKE": "joke"} | {each.name: each.value for each in plan.Intent})
+from anima_engine.history import History
+from anima_engine.mind.turn import INTENTS
+from anima_engine.mind.whole import Mind
+with History.open(sys.argv[1]) as history:
+    m = Mind(history.state().values)
+learned = {intent: marks for intent, marks in zip(INTENTS, m.markers.T.tolist()) if any(marks)}
+print(json.dumps([learned, INTENTS[int(m.last_intent)]]))
+"""
+
+
+@pytest.mark.parametrize("version", range(1, LATEST + 1))
+def test_what_it_learned_of_each_intent_outlasts_a_new_intent(version, tmp_path):
+    with zipfile.ZipFile(archive(version)) as stored:
+        stored.extract(LOG_NAME, tmp_path)
+    before, after = (
+        json.loads(subprocess.check_output([sys.executable, "-c", WITH_ANOTHER_INTENT, tmp_path, intent]))
+        for intent in ("same", "added")
+    )
+    assert len(before[0]) > 2
+    assert after == before
 
 
 @pytest.mark.parametrize("version", range(1, LATEST + 1))
@@ -92,7 +142,7 @@ def test_every_field_of_every_stored_type_of_event_is_still_read(version):
 
 
 def test_every_type_of_event_is_stored_and_documented():
-    """A new type needs a new format or, until this one is released, another run of `stored/make.py`."""
+    """Once a format is released and stored, a new type needs the next."""
     assert set(recorded()["specimens"]) == set(EVENT_TYPES)
     manual = (Path(__file__).parents[3] / "docs" / "format.md").read_text("utf-8")
     assert [name for name in EVENT_TYPES if f"`{name}`" not in manual] == []

@@ -118,6 +118,15 @@ def test_a_later_release_can_add_drop_and_reorder_fields():
     assert values.tolist() == [4.0, 9.0, 1.0, 2.0]
 
 
+def test_a_later_release_can_add_drop_and_reorder_members():
+    old = (("marks:ask|greet|gone", 6), ("last=ask|greet|gone", 1), ("lost=ask|gone", 1), ("none=ask", 1))
+    new = (("none=new|ask", 1), ("lost=new|ask", 1), ("last=greet|new|ask", 1), ("marks:greet|new|ask", 6))
+    change = Layout(old, old).pack(np.full(9, np.nan), np.array([1.0, 2, 3, 4, 5, 6, 0, 1, -1]))
+    values = np.full(9, 9.0)
+    Layout(old, new).unpack(change, values)
+    assert values.tolist() == [-1, 0, 2, 2, 9, 1, 5, 9, 4]
+
+
 def test_a_change_holds_only_the_fields_that_changed():
     names = (("small", 1), ("large", 100))
     assert len(Layout(names, names).pack(np.zeros(101), np.eye(101)[0]).values) == 8

@@ -2,7 +2,7 @@
 
     python tests/engine/keeping/stored/make.py
 
-Run it until the format is released, and never again for that version. The conversation is model-written.
+Run it when the format is released, and never again for that version. The conversation is model-written.
 """
 
 import io
@@ -115,8 +115,8 @@ def specimen(kind):
     return (plain | {inspect.BytesType: b""})[type(kind)]
 
 
-def main():
-    archive, embedder = Path(__file__).with_name(f"format-{FORMAT_VERSION}.anima"), MiniLmEmbedder()
+def main(into=Path(__file__).parent):
+    archive, embedder = into / f"format-{FORMAT_VERSION}.anima", MiniLmEmbedder()
     embedder.fetch()
     with tempfile.TemporaryDirectory() as folder:
         live(home := Path(folder, "home"), LearnedAppraiser(), embedder)
