@@ -93,24 +93,20 @@ def import_companion(file: Path) -> None:
 def import_card(file: Path) -> None:
     from anima_desktop.runtime import keeping, operations
     from anima_engine.keeping.cards import read_card
-    from anima_engine.keeping.persona import READ_CHARACTERS
 
     operation = partial(keeping.adopt_card, card=read_card(file))
     with Meter(file.name) as meter:
         adopted = operations.perform(terminal.home(), operation, lambda told: meter.show(*told))
     size = len(adopted.persona)
     told = [f"It is now {adopted.name}, with {f'a persona of {size:,} characters' if size else 'the default persona'}."]
-    if size > READ_CHARACTERS:
-        told.append(
-            f"A voice has room for about {READ_CHARACTERS:,}, and reads the beginning and the end: "
-            "`anima persona set persona` takes a shorter one."
-        )
     if adopted.overflow:
-        told.append(f"The last {adopted.overflow:,} characters did not fit the persona, and are kept as lore.")
+        told.append(f"{adopted.overflow:,} characters were past the limit, and are kept as lore.")
     if adopted.lore:
         told.append(f"Entries of lore added to its memory: {adopted.lore:,}.")
     if adopted.unused:
         told.append(f"Not used: {', '.join(adopted.unused)}.")
+    if adopted.greets:
+        told.append(f"\n{adopted.name}: {adopted.greeting}")
     terminal.emit({"messages": 0} | terminal.fields_of(adopted), "\n".join(told))
 
 

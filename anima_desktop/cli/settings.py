@@ -22,7 +22,7 @@ AT_LOGIN = "start_at_login"
 SET_ELSEWHERE = {"voice": "`anima voice use`", "paused_until_s": "`anima pause` and `anima resume`"}
 SWITCH = {"on": True, "yes": True, "true": True, "1": True, "off": False, "no": False, "false": False, "0": False}
 WHEN_EMPTY = {"voice": "the default", "region": "the system's"}
-PROFILE_FIELDS = click.Choice(["name", "user-name", "persona"])
+PROFILE_FIELDS = click.Choice(["name", "user-name", "persona", "examples", "greeting"])
 
 
 @click.group(invoke_without_command=True)
@@ -74,7 +74,7 @@ def set_setting(name: str, value: str) -> None:
 @click.group(invoke_without_command=True)
 @click.pass_context
 def persona(context: click.Context) -> None:
-    """Show or change its name, your name, and the persona that a voice is given."""
+    """Show or change its name, your name, its persona, its example dialogue and its greeting."""
     if context.invoked_subcommand is None:
         context.invoke(get_persona)
 

@@ -37,6 +37,7 @@ from anima_engine.log.payloads import LIVED, NO_CHAT, Kind, Payload
 from anima_engine.memory.facts import Fact
 from anima_engine.memory.importing.screening import Screen
 from anima_engine.memory.intake import FollowUp
+from anima_engine.memory.lore import Lorebook
 from anima_engine.memory.memory import Memory
 from anima_engine.memory.rewording import reword
 from anima_engine.mind import chemistry, emotion, self_hearing
@@ -57,7 +58,7 @@ from anima_engine.wall_clock import system_clock
 __all__ = ["Companion", "Reply", "Turn"]
 
 LONGEST_MESSAGE = 100_000
-LONGEST_PROFILE_TEXT = 20_000
+LONGEST_PROFILE_TEXT = 100_000
 LONGEST_CORRECTION = 2_000
 SLEEP_GAP_S = 300.0
 WORDS_AWAITED_S = 900.0
@@ -95,6 +96,7 @@ class Companion:
             self.history = History(database)
             self._screen = Screen(database, appraiser)
             self.memory = Memory(database, embedder, self._screen.judge)
+            self.lore = Lorebook(self.journal)
             self._life = Life(self.journal, switched_off(off))
             if not self.state.seq:
                 now, seed = clock(), secrets.randbits(32) if seed is None else seed
@@ -201,7 +203,7 @@ class Companion:
         # A topic keeps the wording of its first mention, so a reply that takes a word from it goes with it.
         topic = content(turn.brief.topic)
         echoes = (topic - content(turn.brief.message) or topic) & content(utterance.text)
-        sources = (*turn.sources, plan.topic if echoes else None)
+        sources = (*self.lore.without_unused(turn.sources, turn.brief, utterance.text), plan.topic if echoes else None)
         with self.journal.transaction():
             said = self._add_text("companion", utterance.text, chat=LIVED, private=turn.private, derived_from=sources)
             command = decide.HearSelf(plan, turn.seq, said, utterance.voice, appraisal, speaks_first, utterance.stopped)
@@ -255,7 +257,7 @@ class Companion:
 
     def opening_brief(self, draft: str = "") -> Brief:
         """What a voice can read ahead, while the user is still typing."""
-        return replace(self._brief(Plan(Intent.RESPOND), self._clock()), message=draft)
+        return self.lore.added_to(replace(self._brief(Plan(Intent.RESPOND), self._clock()), message=draft))[0]
 
     def configure(self, settings: Settings) -> None:
         before = self.state.settings
@@ -279,6 +281,8 @@ class Companion:
                 text = _checked(getattr(profile, field), field.replace("_", " "), LONGEST_PROFILE_TEXT).strip()
                 if text != getattr(before, field):
                     self.journal.append(ProfileChanged(field, self._add_text("profile", text)))
+            if before.persona and not profile.persona.strip():
+                self.lore.put_aside()
 
     def edit_fact(self, fact: int, text: str) -> Fact:
         self.arrive()
@@ -349,12 +353,13 @@ class Companion:
         facts = tuple(fact.id for fact in self.journal.payloads.found(planned.event.facts))
         used = (answers, None if message else plan.topic, plan.second_topic, plan.subject)
         felt = chemistry.valence(self._life.m)
+        brief, lore = self.lore.added_to(self._brief(plan, planned.at, answers, facts))
         return Turn(
             seq=planned.seq,
-            brief=self._brief(plan, planned.at, answers, facts),
+            brief=brief,
             message=answers,
             private=message is not None and message.private,
-            sources=tuple(payload for payload in (*used, *plan.memories, *facts) if payload is not None),
+            sources=tuple(payload for payload in (*used, *plan.memories, *facts, *lore) if payload is not None),
             judge=None if message else lambda text: self_hearing.fit(plan, felt, self._appraiser.appraise(text)),
         )
 

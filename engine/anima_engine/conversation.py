@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 EPISODES_KEPT = 80
 SENT_KEPT_S = 31 * 24 * 3600
+CARD_VOICE = "card"
+"""The voice of a card's greeting, which no model spoke."""
 
 Rating = Literal[-1, 0, 1]
 

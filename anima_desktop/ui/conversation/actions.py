@@ -13,7 +13,7 @@ from anima_desktop.ui.conversation.why import WhyDialog
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look.widgets import Button, column, row
 from anima_desktop.ui.memory.forgetting import ForgetDialog
-from anima_engine.conversation import Rating
+from anima_engine.conversation import CARD_VOICE, Rating
 from anima_engine.views import causes
 from anima_engine.views.conversation import Message
 
@@ -75,7 +75,7 @@ class Actions(QWidget):
         possible: dict[str, Callable[[], object]] = {}
         if not message.from_user:
             possible |= {"like": lambda: self._rate(message, 1), "dislike": lambda: self._rate(message, -1)}
-            if self._is_last(message) and not (message.reason or message.corrected):
+            if self._is_last(message) and not (message.reason or message.corrected or message.voice == CARD_VOICE):
                 possible["again"] = lambda: self._link.regenerate(message.line.seq)
             if not message.line.private:
                 possible["edit"] = lambda: CorrectDialog(self._link, self.window(), message.line).open()

@@ -8,7 +8,7 @@ from anima_desktop.ui.keeping.keeper import Keeper, Report
 from anima_desktop.ui.keeping.portrait import Portrait
 from anima_desktop.ui.look.widgets import column, label, named, row
 from anima_engine.keeping.cards import Card
-from anima_engine.keeping.persona import READ_CHARACTERS, Adopted, adopt
+from anima_engine.keeping.persona import Adopted, adopt
 from anima_engine.views.story import counted
 
 PORTRAIT_PX = 84
@@ -25,8 +25,10 @@ def show_card(keeper: Keeper, card: Card, offered: Adopted) -> None:
     head = row(portrait, column(None, label(offered.name, "heading"), stays, None, gap=3), gap=16)
     head.setStretch(1, 1)
     notes = []
-    if len(offered.persona) > READ_CHARACTERS:
-        notes.append(f"A voice has room for about {READ_CHARACTERS:,} characters, and reads the beginning and the end.")
+    if offered.greets:
+        notes.append("It will greet you as the card does.")
+    if offered.examples:
+        notes.append("It will take after the card's example dialogue.")
     if offered.lore:
         notes.append(f"It will remember {counted(offered.lore, 'piece')} of lore.")
     if offered.unused:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from anima_desktop.runtime.voices import is_absent
@@ -101,8 +102,8 @@ class FirstRun(QWidget):
         self.next.show_as(start if step == last else "Continue")
 
     def _finish(self) -> None:
-        link, names = self._link, (self.name.text().strip() or Profile().name, self.user_name.text())
-        link.command(lambda companion: companion.set_profile(Profile(*names, companion.profile().persona)))
+        link, name, user = self._link, self.name.text().strip() or Profile().name, self.user_name.text()
+        link.command(lambda companion: companion.set_profile(replace(companion.profile(), name=name, user_name=user)))
         link.use_voice(self.voice.currentData(), download=True)
         link.configure(
             first_run_done=True, outreach=self.outreach.isChecked(), notification_text=self.show_text.isChecked()

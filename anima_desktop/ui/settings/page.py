@@ -39,9 +39,13 @@ class SettingsPage(Page):
         super().__init__(link)
         self._profile: Profile | None = None
         self.name, self.user_name = name_field(placeholder=Profile().name), name_field()
-        self.persona = named(QPlainTextEdit(tabChangesFocus=True), "Its manner")
-        self.persona.setPlaceholderText("In a few sentences, how it should come across. Leave it empty for the usual.")
-        self.persona.setFixedHeight(84)
+        self.persona = _text_box(
+            "Its manner", "In a few sentences, how it should come across. Leave it empty for the usual."
+        )
+        self.examples = _text_box(
+            "Example dialogue", "How it talks: a line of “Name: text” for each turn, and a blank line between chats."
+        )
+        self.greeting = _text_box("Its greeting", "How it says hello.")
         self.save = Button("Save", self._save_profile, "primary")
         self.remove_picture = Button("Remove its picture", lambda: link.command(lambda its: set_picture(its, b"")))
         self.remove_picture.hide()
@@ -85,6 +89,8 @@ class SettingsPage(Page):
             self.name.setText(profile.name)
             self.user_name.setText(profile.user_name)
             self.persona.setPlainText(profile.persona)
+            self.examples.setPlainText(profile.examples)
+            self.greeting.setPlainText(profile.greeting)
         self.at_login.setChecked(autostart.is_enabled())
         self._offer_saving()
 
@@ -125,7 +131,7 @@ class SettingsPage(Page):
                 "Names and manner",
                 setting("Its name", "", self.name),
                 setting("Your name", "", self.user_name),
-                column(label("Its manner"), self.persona),
+                *(column(label(box.accessibleName()), box) for box in (self.persona, self.examples, self.greeting)),
                 row(self.remove_picture, None, self.save),
             ),
             section(
@@ -148,15 +154,16 @@ class SettingsPage(Page):
             else:
                 changed = field.timeChanged if isinstance(field, TimeOfDay) else field.valueChanged
                 changed.connect(lambda _, n=name, f=field: self.link.configure(**{n: f.value()}))
-        for edited in (self.name.textChanged, self.user_name.textChanged, self.persona.textChanged):
-            edited.connect(self._offer_saving)
+        for edited in (self.name, self.user_name, self.persona, self.examples, self.greeting):
+            edited.textChanged.connect(self._offer_saving)
         for name_edit in (self.name, self.user_name):
             name_edit.returnPressed.connect(self._save_profile)
         self.at_login.clicked.connect(lambda on: start_at_login(self.link, on))
 
     def _typed(self) -> Profile:
         name = self.name.text().strip() or Profile().name
-        return Profile(name, self.user_name.text().strip(), self.persona.toPlainText().strip())
+        texts = (box.toPlainText().strip() for box in (self.persona, self.examples, self.greeting))
+        return Profile(name, self.user_name.text().strip(), *texts)
 
     def _offer_saving(self) -> None:
         self.save.setEnabled(self._typed() != self._profile)
@@ -164,6 +171,13 @@ class SettingsPage(Page):
     def _save_profile(self) -> None:
         profile = self._typed()
         self.link.command(lambda companion: companion.set_profile(profile))
+
+
+def _text_box(name: str, hint: str) -> QPlainTextEdit:
+    box = named(QPlainTextEdit(tabChangesFocus=True), name)
+    box.setPlaceholderText(hint)
+    box.setFixedHeight(84)
+    return box
 
 
 def _safekeeping(menu: Menu) -> QFrame:

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import json
 import re
 import zipfile
 from pathlib import Path
@@ -11,30 +10,23 @@ from typing import Any
 from msgspec import Struct
 
 from anima_engine.keeping import pictures, zips
+from anima_engine.keeping.card_fields import fields_in, text_of
 from anima_engine.keeping.kinds import CARD, JPEG, PNG
+from anima_engine.keeping.lorebooks import Lore, read_lore
 from anima_engine.keeping.pictures import MAX_PIXELS
 from anima_engine.keeping.zips import Refused
 
 MAX_CARD_BYTES = 16_000_000
 MAX_PICTURE_BYTES = 100_000_000
 MAX_NAME_CHARACTERS = 200
-MAX_LORE_ENTRIES = 20_000
 
 # What a card may hold beside its name, its lore and the texts below, by the words in which the user is told of it.
 _OTHER_FIELDS = {
-    "first_mes": "greetings",
-    "alternate_greetings": "greetings",
+    "alternate_greetings": "other greetings",
     "system_prompt": "instructions for a model",
     "post_history_instructions": "instructions for a model",
     "creator_notes": "creator's notes",
     "creatorcomment": "creator's notes",
-}
-_BEFORE_V1 = {
-    "char_name": "name",
-    "char_persona": "description",
-    "world_scenario": "scenario",
-    "char_greeting": "first_mes",
-    "example_dialogue": "mes_example",
 }
 _EMBEDDED = re.compile("embedd?ed://(.+)")
 """The specification spells it with one d."""
@@ -49,7 +41,8 @@ class Card(Struct, frozen=True, kw_only=True):
     personality: str = ""
     scenario: str = ""
     examples: str = ""
-    lore: tuple[str, ...] = ()
+    greeting: str = ""
+    lore: tuple[Lore, ...] = ()
     picture: bytes = b""
     """A small PNG."""
     others: tuple[str, ...] = ()
@@ -63,13 +56,13 @@ def read_card(path: Path | str) -> Card:
         with path.open("rb") as file:
             opening = file.read(len(PNG))
         if opening == PNG:
-            return _card(_fields(_in_picture(path)), _own_picture(path))
+            return _card(fields_in(_in_picture(path)), _own_picture(path))
         if opening.startswith(b"PK") or (opening.startswith(JPEG) and zipfile.is_zipfile(path)):
             return _in_archive(path)
         if opening.startswith((JPEG, b"RIFF")):
             raise Refused("this picture holds no character card: download the card again as PNG or JSON")
         _refuse_past(MAX_CARD_BYTES, path)
-        return _card(_fields(path.read_bytes()))
+        return _card(fields_in(path.read_bytes()))
 
 
 def _in_picture(path: Path) -> bytes:
@@ -97,7 +90,7 @@ def _in_archive(path: Path) -> Card:
             raise Refused(f"the archive holds no {CARD}")
         zips.check([archive.getinfo(name)], MAX_CARD_BYTES)
         with archive.open(name) as file:
-            fields = _fields(file.read(MAX_CARD_BYTES))
+            fields = fields_in(file.read(MAX_CARD_BYTES))
         icon = _icon(archive, fields, name.removesuffix(CARD))
         return _card(fields, icon or _own_picture(path), more_files=len(archive.namelist()) > 1 + bool(icon))
 
@@ -121,70 +114,25 @@ def _icon(archive: zipfile.ZipFile, fields: dict[str, Any], root: str) -> bytes:
 
 
 def _card(fields: dict[str, Any], picture: bytes = b"", *, more_files: bool = False) -> Card:
-    if len(name := " ".join(_text(fields, "name").split())) > MAX_NAME_CHARACTERS:
+    if len(name := " ".join(text_of(fields, "name").split())) > MAX_NAME_CHARACTERS:
         raise Refused(f"its name has {len(name):,} characters, and the limit is {MAX_NAME_CHARACTERS}")
-    entries = _entries(fields)
-    enabled = [entry for entry in entries if str(entry.get("enabled")).lower() not in ("false", "0")]
+    lore, switched_off = read_lore(fields.get("character_book"))
     others = [words for field, words in _OTHER_FIELDS.items() if fields.get(field)] + ["other files"] * more_files
     card = Card(
         name=name,
-        nickname=_text(fields, "nickname")[:MAX_NAME_CHARACTERS],
-        description=_text(fields, "description"),
-        personality=_text(fields, "personality"),
-        scenario=_text(fields, "scenario"),
-        examples=_text(fields, "mes_example"),
-        lore=tuple(filter(None, map(_lore, enabled))),
+        nickname=text_of(fields, "nickname")[:MAX_NAME_CHARACTERS],
+        description=text_of(fields, "description"),
+        personality=text_of(fields, "personality"),
+        scenario=text_of(fields, "scenario"),
+        examples=text_of(fields, "mes_example"),
+        greeting=text_of(fields, "first_mes"),
+        lore=lore,
         picture=picture,
-        others=tuple(dict.fromkeys(others + ["lore that is switched off"] * (len(enabled) < len(entries)))),
+        others=tuple(dict.fromkeys(others + ["lore that is switched off"] * switched_off)),
     )
-    if not (card.name or card.description or card.personality or card.scenario or card.examples or card.lore):
+    if not any((name, card.description, card.personality, card.scenario, card.examples, card.greeting, lore)):
         raise Refused("the card has no name, description, personality or lore")
     return card
-
-
-def _fields(written: bytes) -> dict[str, Any]:
-    try:
-        fields = json.loads(written, strict=False)
-    except UnicodeError:
-        raise Refused("the card is not UTF-8 text: save it as UTF-8") from None
-    except json.JSONDecodeError as error:
-        cause = error.msg.removesuffix(" at")
-        raise Refused(f"the card is not valid JSON at line {error.lineno}, column {error.colno} ({cause})") from None
-    except (RecursionError, ValueError):
-        raise Refused("the card's JSON is nested too deeply, or holds too long a number") from None
-    if not isinstance(fields, dict):
-        raise Refused("the card is not a JSON object")
-    if isinstance(fields.get("data"), dict):  # the fields beside it are for older readers
-        return {**fields, **fields["data"]}
-    return {new: fields[old] for old, new in _BEFORE_V1.items() if old in fields} | fields
-
-
-def _entries(fields: dict[str, Any]) -> list[dict[str, Any]]:
-    book = fields.get("character_book")
-    entries = book.get("entries") if isinstance(book, dict) else None
-    listed = list(entries.values()) if isinstance(entries, dict) else entries if isinstance(entries, list) else []
-    if len(listed) > MAX_LORE_ENTRIES:
-        raise Refused(f"its lorebook has {len(listed):,} entries, and the limit is {MAX_LORE_ENTRIES:,}")
-    return [entry for entry in listed if isinstance(entry, dict)]
-
-
-def _lore(entry: dict[str, Any]) -> str:
-    """Led by those of its keys that it does not hold itself, so that a search for one finds it."""
-    rows = _text(entry, "content").split("\n")
-    content = "\n".join(row for row in rows if not row.startswith("@@")).strip()  # V3's decorators
-    keys = [key.strip() for key in re.split("[\n,]", _text(entry, "keys"))]
-    absent = ", ".join(key for key in keys if key.casefold() not in content.casefold())
-    return f"{absent}: {content}" if absent and content else content
-
-
-def _text(fields: dict[str, Any], name: str) -> str:
-    value = fields.get(name)
-    parts = value if isinstance(value, list) else [value]
-    if any(isinstance(part, dict | list) for part in parts):
-        raise Refused(f'the card\'s "{name}" is not text')
-    text = "\n".join(str(part) for part in parts if part is not None)
-    # JavaScript cuts strings in the middle of an emoji, and SQLite takes no half of one.
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\r\n", "\n").strip()
 
 
 def _refuse_past(limit_bytes: int, path: Path) -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from anima_engine.log.event import Event, Words
 
 if TYPE_CHECKING:
@@ -36,12 +38,25 @@ class BackupRestored(Event, frozen=True):
         return "Later, you brought me back to this moment from a backup."
 
 
+class LoreEntry(Struct, frozen=True, array_like=True):
+    line: int
+    keys: int | None = None
+    """A payload of three rows, each a list with commas: its keys, those of which one must occur too, and those of
+    which none may."""
+    constant: bool = False
+    case_sensitive: bool = False
+
+
 class LoreImported(Event, frozen=True):
     milestone = "import"
     entries: int
+    book: tuple[LoreEntry, ...] = ()
+    """The lore that a voice may be shown from now on, the weightiest first."""
 
     def describe(self, words: Words) -> str:
-        return f"You gave me {self.entries:,} {'piece' if self.entries == 1 else 'pieces'} of lore from a card."
+        if not (count := self.entries or len(self.book)):
+            return "You put the lore of a card aside."
+        return f"You gave me {count:,} {'piece' if count == 1 else 'pieces'} of lore from a card."
 
 
 class PictureChanged(Event, frozen=True):

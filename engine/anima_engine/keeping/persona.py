@@ -1,6 +1,5 @@
-"""Gives a companion the name, persona and lore of a character card."""
+"""Gives a companion the name, persona, example dialogue, greeting and lore of a character card."""
 
-import re
 from datetime import UTC
 from hashlib import blake2b
 
@@ -8,31 +7,32 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from anima_engine.companion import LONGEST_PROFILE_TEXT, Companion
+from anima_engine.conversation import CARD_VOICE, Replied
+from anima_engine.keeping import macros
 from anima_engine.keeping.cards import Card
-from anima_engine.keeping.events import LoreImported
+from anima_engine.keeping.lorebooks import Lore
 from anima_engine.keeping.pictures import set_picture
-from anima_engine.memory.importing.keeping import keep
+from anima_engine.log.payloads import LIVED
+from anima_engine.memory.importing.keeping import keep, lines_of
 from anima_engine.memory.importing.message import Message
+from anima_engine.mind import emotion
+from anima_engine.mind.whole import Mind
+from anima_engine.speech import care, sentences
 
-READ_CHARACTERS = 1000
-"""About how much of a persona fits a voice's prompt."""
-NAMELESS_USER = "your friend"
 LORE_SPEAKER = "Lorebook"
-
-_PLACEHOLDER = re.compile(
-    r"(?P<char>\{\{\s*char\s*\}\}|<bot>|<char>)|(?P<user>\{\{\s*user\s*\}\}|<user>)"
-    r"|<start>|\{\{(?://|comment:|hidden_key:)[^{}]*\}\}",
-    re.IGNORECASE,
-)
 
 
 class Adopted(Struct, frozen=True, kw_only=True):
     name: str
     persona: str
+    examples: str
+    greeting: str
+    greets: bool
+    """The greeting is its next line."""
     lore: int
     """How many entries are new to its memory."""
     overflow: int
-    """The characters at the end of the persona that were past its limit, and are kept as lore."""
+    """The characters that were past the limit of a text, and are kept as lore."""
     unused: tuple[str, ...]
 
 
@@ -43,34 +43,48 @@ def preview(companion: Companion, card: Card) -> Adopted:
 
 def adopt(companion: Companion, card: Card) -> Adopted:
     """Its past and its state stay as they are. Adopting the same card again adds nothing."""
-    before, (adopted, lore) = companion.profile(), _worded(companion, card)
     companion.catch_up()
+    before, (new, lore) = companion.profile(), _worded(companion, card)
+    profile = replace(before, name=new.name, persona=new.persona, examples=new.examples, greeting=new.greeting)
+    companion.set_profile(profile)
     learned = _learn(companion, lore)
-    companion.set_profile(replace(before, name=adopted.name, persona=adopted.persona))
-    if card.picture or adopted.name != before.name:  # another character does not keep the last one's face
+    if card.picture or new.name != before.name:  # another character does not keep the last one's face
         set_picture(companion, card.picture)
-    return replace(adopted, lore=learned)
+    if new.greets:
+        _greet(companion)
+    return replace(new, lore=learned)
 
 
-def _worded(companion: Companion, card: Card) -> tuple[Adopted, list[str]]:
+def _worded(companion: Companion, card: Card) -> tuple[Adopted, list[Lore]]:
     before = companion.profile()
-    name = card.name or before.name
-    user = before.user_name or companion.memory.user_name() or NAMELESS_USER
+    names = macros.Names(card.name or before.name, card.nickname, before.user_name or companion.memory.user_name())
 
-    def filled(text: str) -> str:
-        names = {"char": card.nickname or name, "user": user}
-        return _PLACEHOLDER.sub(lambda found: names.get(found.lastgroup or "", ""), text).strip()
+    def filled(*texts: str) -> tuple[str, ...]:
+        return tuple(filter(None, (macros.prose(text, names) for text in texts)))
 
     # The manner comes last, because a voice that lacks the room leaves out the middle.
-    whole = "\n\n".join(filter(None, (filled(card.description), filled(card.personality))))
-    # A scene and its example chats are of a past that never was, so they serve only where there is nothing else.
-    scene = {"scenario": filled(card.scenario), "example chats": filled(card.examples)}
-    unused = [what for what, text in scene.items() if text and whole]
-    whole = whole or "\n\n".join(filter(None, scene.values()))
-    persona, overflow = _split(whole)
-    lore = [text for text in (*map(filled, card.lore), *overflow.split("\n\n")) if text.strip()]
-    unused += card.others
-    return Adopted(name=name, persona=persona, lore=len(lore), overflow=len(overflow), unused=tuple(unused)), lore
+    whole = "\n\n".join(filled(card.description, card.scenario, card.personality))
+    texts = whole, macros.dialogue(card.examples, names), macros.greeting(card.greeting, names)
+    (persona, examples, greeting), overflow = zip(*map(_split, texts), strict=True)
+    lore = [
+        replace(each, text=text, keys=filled(*each.keys), also=filled(*each.also), unless=filled(*each.unless))
+        for each in card.lore
+        for text in filled(each.text)
+    ]
+    lore += [Lore(text) for text in "\n\n".join(overflow).split("\n\n") if text.strip()]
+    breach = next(filter(None, map(care.breach, sentences.split(greeting))), None)
+    in_crisis = emotion.after_crisis(Mind(companion.state.values))
+    adopted = Adopted(
+        name=names.name,
+        persona=persona,
+        examples=examples,
+        greeting=greeting,
+        greets=greeting not in {"", before.greeting} and not breach and not in_crisis,
+        lore=len(lore),
+        overflow=sum(map(len, overflow)),
+        unused=(f"its greeting, which breaks a rule of care ({breach})",) * bool(breach) + card.others,
+    )
+    return adopted, lore
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -81,14 +95,27 @@ def _split(text: str) -> tuple[str, str]:
     return text[:cut].strip(), text[cut:].strip()
 
 
-def _learn(companion: Companion, lore: list[str]) -> int:
+def _learn(companion: Companion, lore: list[Lore]) -> int:
     """As imported lines of its own, from which no fact about the user is ever read. They date from its birth."""
     journal = companion.journal
     born = next(journal.events.read(0, 1)).at
-    book = blake2b("\0".join(lore).encode(), digest_size=8).hexdigest()
-    lines = [Message(book, False, LORE_SPEAKER, text, born) for text in dict.fromkeys(lore)]
+    texts = [each.text for each in lore]
+    book = blake2b("\0".join(texts).encode(), digest_size=8).hexdigest()
+    messages = [Message(book, False, LORE_SPEAKER, text, born) for text in dict.fromkeys(texts)]
     with journal.transaction():
-        added, _ = keep(journal.database, lines, journal.next_seq, UTC)
-        if added:
-            journal.append(LoreImported(added))
+        added, _ = keep(journal.database, messages, journal.next_seq, UTC)
+        lines = lines_of(journal.database, LORE_SPEAKER)
+        companion.lore.open([(lines[each.text], each) for each in lore if each.text in lines], added)
     return added
+
+
+def _greet(companion: Companion) -> None:
+    """A line like any reply, which moves nothing in its state and counts toward no limit on writing first."""
+    journal = companion.journal
+    (greeting,) = journal.payloads.found([journal.state.profile["greeting"]])
+    with journal.transaction():
+        line = journal.payloads.add(
+            "companion", greeting.text, seq=journal.next_seq, at=journal.now, chat=LIVED, derived_from=[greeting.id]
+        )
+        unchanged = journal.state.layout.pack(journal.state.values, journal.state.values)
+        journal.append(Replied(line, CARD_VOICE, "automatic", change=unchanged), cause=greeting.seq)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from anima_engine.conversation import Rating, Replied, ReplyEdited, ReplyRated
+from anima_engine.conversation import CARD_VOICE, Rating, Replied, ReplyEdited, ReplyRated
 from anima_engine.learning.events import ExampleStruck
 from anima_engine.log.payloads import Payload
 from anima_engine.log.store import EventStore
@@ -48,7 +48,7 @@ class Opinions:
         flaws: dict[Flaw, bool] = {
             "crisis": reply.private,
             "disliked": self.ratings.get(seq, 0) < 0,
-            "plain": own and said.voice == plain.NAME,
+            "plain": (own and said.voice == plain.NAME) or said.voice == CARD_VOICE,
             "not_mine": own and said.endorsement == "not_mine",
             "stopped": own and said.stopped,
         }

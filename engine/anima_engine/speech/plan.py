@@ -119,6 +119,12 @@ class Profile(Struct, frozen=True):
     name: str = "Anima"
     user_name: str = ""
     persona: str = ""
+    examples: str = ""
+    """Example dialogue: a line of "Name: text" for each turn, and a blank line between chats.
+
+    A card's has no placeholders left. Its turns go by the two names, and by "User" for a user who had none.
+    """
+    greeting: str = ""
 
 
 class Brief(Struct, frozen=True, kw_only=True):
@@ -138,6 +144,8 @@ class Brief(Struct, frozen=True, kw_only=True):
     memories: tuple[Line, ...] = ()
     facts: tuple[str, ...] = ()
     """What it knows of the user that bears on this turn, each in the user's own words."""
+    lore: tuple[str, ...] = ()
+    """From its card's lorebook: the constant entries, then those that the message or the last lines call up."""
     topic: str = ""
     """A short noun phrase, worded toward the user: "your sister's wedding", "sketching"."""
     subject: Line | None = None

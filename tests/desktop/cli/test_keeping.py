@@ -66,8 +66,10 @@ def test_a_card_is_adopted_and_a_bad_one_creates_nothing(anima, home, tmp_path):
     assert not home.exists()
     card.write_text(json.dumps(CARD))
     told = anima("import", card).out
-    assert "Not used: greetings." in told
-    assert "has room for about 1,000" in told
+    assert told.endswith(f"Mira: {CARD['first_mes']}\n")
+    anima("persona", "set", "examples", "Mira: Mind the step.")
+    assert anima("persona", "get", "examples").out == "Mira: Mind the step.\n"
+    assert anima("persona", "get", "--json").row["greeting"] == CARD["first_mes"]
     assert anima("persona", "get", "--json").row["persona"].startswith("Mira keeps a lighthouse.")
 
 

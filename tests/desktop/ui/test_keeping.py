@@ -186,7 +186,7 @@ def test_a_card_is_previewed_and_its_picture_is_shown_until_it_is_removed(user, 
     drop(user, tmp_path / "card.png")
     preview = sheet(user, "Use this character?")
     assert preview.findChild(QPlainTextEdit).toPlainText() == "<b>Mira</b> keeps a <i>lighthouse</i>."
-    assert "Not used: greetings." in user.reads(preview)
+    assert "It will greet you" in user.reads(preview)
     assert (user.link.name, portrait.isVisible()) == ("Anima", False)
     press(user, preview, "Use it")
     user.wait(lambda: portrait.isVisible() and not user.desktop.keeper.shown)

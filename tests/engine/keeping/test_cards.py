@@ -96,16 +96,17 @@ def read(tmp_path_factory):
 def test_every_form_gives_the_same_card(read, form):
     card = read(FORMS[form])
     assert (card.name, card.description, card.personality) == (V1["name"], V1["description"], V1["personality"])
-    assert card.lore == ("Fresnel: The lamp burns whale oil.", "I am allergic to nuts.")
+    assert [lore.text for lore in card.lore] == ["Fresnel: The lamp burns whale oil.", "I am allergic to nuts."]
 
 
 def test_a_card_becomes_the_persona_and_says_what_is_not_used(house, read, holding):
     companion = house.companion
     companion.set_profile(Profile(user_name="Jo \\1 {{char}}"))
     adopted = adopt(companion, read(FORMS["zTXt"]))
-    persona = "Mirèla keeps a lighthouse, and writes to Jo \\1 {{char}}.\n\nMirèla is dry and kind to Jo \\1 {{char}}."
-    assert companion.profile() == Profile("Mirèla", "Jo \\1 {{char}}", persona)
-    assert {"scenario", "example chats", "greetings", "creator's notes"} < set(adopted.unused)
+    jo = "Jo \\1 {{char}}"
+    persona = f"Mirèla keeps a lighthouse, and writes to {jo}.\n\nA storm.\n\nMirèla is dry and kind to {jo}."
+    assert companion.profile() == Profile("Mirèla", jo, persona, f"{jo}: Hi\nMirèla: Hm.", "Come in!")
+    assert set(adopted.unused) == {"instructions for a model", "creator's notes", "lore that is switched off"}
     assert companion.memory.recall("Fresnel", 1)[0].text == "Fresnel: The lamp burns whale oil."
     assert not companion.memory.facts()
     seq = companion.state.seq
@@ -155,11 +156,11 @@ def test_no_card_switches_off_care(house):
 
 def test_a_card_with_no_name_or_description_gives_what_it_has(house, read):
     adopted = adopt(house.companion, read(V1 | {"name": "", "description": None, "personality": ""}))
-    assert (adopted.name, adopted.persona) == ("Anima", "A storm.\n\nyour friend: Hi\nAnima: Hm.")
+    assert (adopted.name, adopted.persona, adopted.examples) == ("Anima", "A storm.", "User: Hi\nAnima: Hm.")
 
 
 def test_a_description_past_the_limit_is_kept_as_lore(house):
-    description = "\n\n".join(f"Paragraph {number}. " + "The sea is wide. " * 60 + "End." for number in range(22))
+    description = "\n\n".join(f"Paragraph {number}. " + "The sea is wide. " * 60 + "End." for number in range(100))
     adopted = adopt(house.companion, Card(description=description))
     rest = [line.text for line in reversed(house.companion.memory.browse())]
     assert adopted.overflow
@@ -206,7 +207,7 @@ def test_any_json_is_a_card_that_can_be_stored_or_is_refused(read, fields, entry
     with suppress(AnimaError):
         card = read({"name": "A", "character_book": {"entries": [entry]}} | fields, sniffed=False)
         assert "".join(
-            (card.name, card.description, card.personality, card.scenario, card.examples, *card.lore)
+            (card.name, card.description, card.personality, card.scenario, card.examples, *(e.text for e in card.lore))
         ).encode()
 
 

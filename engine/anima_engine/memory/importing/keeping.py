@@ -49,6 +49,13 @@ def keep(database: Database, messages: Iterable[Message], seq: int, zone: tzinfo
     return added, _learn(database, before, seq)
 
 
+def lines_of(database: Database, speaker: str) -> dict[str, int]:
+    """The ids of an imported speaker's lines, by their text."""
+    named = select(payloads.c.id).where(payloads.c.kind == "profile", payloads.c.text == speaker)
+    lines = select(payloads.c.text, payloads.c.id).join(imported, imported.c.payload == payloads.c.id)
+    return dict(database.connection.execute(lines.where(imported.c.speaker.in_(named))).all())
+
+
 def _identified(conversation: Iterable[Message]) -> Iterator[tuple[Message, dict[str, int]]]:
     """A fingerprint of each message's content, and one of its place, which tells nothing of the text.
 

@@ -21,6 +21,7 @@ from anima_engine.history import History
 from anima_engine.keeping import backups, persona, pictures
 from anima_engine.keeping.cards import Card
 from anima_engine.keeping.exporting import export
+from anima_engine.keeping.lorebooks import Lore
 from anima_engine.keeping.restoring import restore
 from anima_engine.lab import scenarios
 from anima_engine.lab.simulator import Simulation
@@ -64,7 +65,7 @@ def live(home, appraiser, embedder):
         (chat := home.parent / "chat.jsonl").write_text(json.dumps(IMPORTED))
         memory.import_chats(journal, chat)
         Image.new("RGB", (8, 8), "teal").save(png := io.BytesIO(), "PNG")
-        lore = ("The lamp burns whale oil.",)
+        lore = (Lore("The lamp burns whale oil.", ("lamp",)),)
         persona.adopt(companion, Card(name="Mira", description="Dry and kind.", lore=lore, picture=png.getvalue()))
         companion.configure(replace(companion.state.settings, voice="plain", daily_cap=2))
         list(life.wait(life.now + timedelta(days=2)))
