@@ -48,7 +48,7 @@ def test_the_persona_comes_from_a_file_and_can_be_reset(anima, tmp_path):
     anima("persona", "set", "name", "-Zoë")
     default = anima("persona", "--json").row
     anima("persona", "set", "persona", "--file", tmp_path / "persona.txt")
-    assert anima("persona", "--json").row == {"name": "-Zoë", "user_name": "", "persona": "Dry, like {{user}}'s café."}
+    assert anima("persona", "--json").row == default | {"name": "-Zoë", "persona": "Dry, like {{user}}'s café."}
     anima("persona", "set", "persona", "")
     assert anima("persona", "--json").row == default
     anima("persona", "set", "name", "")
