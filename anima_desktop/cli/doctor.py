@@ -144,11 +144,14 @@ def _training() -> str:
 
 
 def _home() -> str:
+    from anima_engine.keeping import homes
+
     home = terminal.home()
+    homes.require_usable(home)
     nearest = next(folder for folder in (home, *home.parents) if folder.exists())
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
         raise AnimaError(f"cannot write to {home}: change its permissions, or choose another with --home")
-    if os.name == "posix" and nearest == home and any(home.iterdir()) and home.stat().st_mode & 0o077:
+    if os.name == "posix" and nearest == home and homes.is_lived_in(home) and home.stat().st_mode & 0o077:
         raise Lacking(f"other users can look into {home}: run `chmod 700` on it")
     return str(home)
 

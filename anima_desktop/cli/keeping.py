@@ -14,6 +14,8 @@ from anima_desktop.cli.progress import Meter
 if TYPE_CHECKING:
     from anima_engine.keeping.shelf import Backup
 
+CHOOSE_AGAIN = "Nothing is sent there unless you choose it again: `anima voice use`."
+
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
@@ -56,7 +58,7 @@ def list_backups() -> None:
 @click.option("-y", "--yes", is_flag=True, help="Do not ask before going back.")
 def restore(number: int | None, yes: bool) -> None:
     """Mend a damaged companion from its newest backup and all that can still be read, or go back to backup NUMBER."""
-    from anima_engine.keeping import restoring
+    from anima_engine.keeping import restoring, shelf
     from anima_engine.views.story import counted
 
     done = restoring.restore(terminal.home(), number, on_going_back=None if yes else _confirm)
@@ -68,9 +70,11 @@ def restore(number: int | None, yes: bool) -> None:
     if salvaged.lost_events:
         told.append(f"At least {counted(salvaged.lost_events, 'event')} could not be read.")
     if done.damaged:
-        told.append(f"The damaged file is kept in {done.damaged}, until you next have something forgotten.")
+        told.append(f"The damaged file is kept in {done.damaged}.")
+    if done.remote_voice:
+        told.append(f"Its voice was {done.remote_voice}. {CHOOSE_AGAIN}")
     if done.undo:
-        told.append(f"`anima restore {done.undo.number}` undoes this.")
+        told.append(f"For {shelf.UNDO_KEPT.days} days, `anima restore {done.undo.number}` undoes this.")
     fields = {
         "backup": done.backup.number if done.backup else None,
         "undo": done.undo.number if done.undo else None,
@@ -87,7 +91,7 @@ def import_companion(file: Path) -> None:
     arrived = f"Imported {arrival.name}, with {counted(arrival.messages, 'message')}."
     terminal.emit({"messages": arrival.messages}, f"{arrival.name} is here already." if arrival.known else arrived)
     if remote := arrival.remote_voice:
-        terminal.note(f"Its voice was {remote}. Nothing is sent there unless you choose it again: `anima voice use`.")
+        terminal.note(f"Its voice was {remote}. {CHOOSE_AGAIN}")
 
 
 def import_card(file: Path) -> None:

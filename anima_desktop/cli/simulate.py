@@ -79,9 +79,11 @@ def _script(script: Path | None, scenario: str | None, seed: int) -> list[Script
 
 
 def _empty_home(held: ExitStack) -> Path:
+    from anima_engine.keeping import homes
+
     if terminal.home_was_given():
         home = terminal.home()
-        if not home.exists() or (home.is_dir() and not any(home.iterdir())):
+        if homes.is_empty(home):
             return home
         terminal.note(f"{home} is not empty, so it is left alone and this life is lived in a temporary folder.")
     return Path(held.enter_context(tempfile.TemporaryDirectory(prefix="anima-")))

@@ -206,6 +206,9 @@ def _claim_app(home: Path, held: ExitStack) -> None:
     """The writer's lock cannot tell an app from a passing command, and taking it needs the engine's imports."""
     from filelock import FileLock, Timeout
 
+    from anima_engine.keeping import homes
+
+    homes.require_usable(home)
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         held.enter_context(FileLock(home / LOCK_NAME, timeout=0, mode=0o600, thread_local=False))

@@ -28,7 +28,7 @@ from anima_engine.conversation import (
 )  # fmt: skip
 from anima_engine.errors import AnimaError
 from anima_engine.history import History
-from anima_engine.keeping import backups, damage
+from anima_engine.keeping import backups, damage, homes, leftovers
 from anima_engine.learning import commands as learning
 from anima_engine.life import Life, LongAbsence
 from anima_engine.log.event import Entry, offset_of
@@ -90,6 +90,7 @@ class Companion:
         self._appraiser, self._clock, self._region, self._sleep_gap_s = appraiser, clock, region, sleep_gap_s
         self._awake_since_s: float | None = None
         self._last_watched_s = self._words_awaited_until_s = 0.0
+        homes.require_usable(Path(home))
         with ExitStack() as opened:
             database, self._aside = opened.enter_context(damage.checked_log(Path(home), on_damage))
             self.journal = Journal(database)
@@ -295,6 +296,7 @@ class Companion:
     def forget(self, ids: Collection[int]) -> int:
         """Erase payloads and all that derives from them, and count them. `memory.doomed` shows what would go."""
         doomed = tuple(payload.id for payload in self.memory.doomed(ids=ids))
+        leftovers.clear(self.journal.database.home)
         if not doomed:  # the words may outlive a reply that was regenerated, in the file or in an adapter
             self.memory.scrub()
             learning.forget_unsearchable(self)

@@ -25,6 +25,7 @@ OCCASIONS = {
     "restored": "Just after a restore or an import",
     "before-migration": "Before an update",
 }
+CHOOSE_AGAIN = "Nothing is sent there unless you choose it again in Settings."
 NOT_RESTORED = "Nothing was restored"
 
 
@@ -83,7 +84,7 @@ def _back_up(keeper: Keeper) -> None:
 def _ask(keeper: Keeper, backup: Backup) -> None:
     sheet = keeper.sheet(
         "Go back to this backup?",
-        f"It will be as it was on {dates.moment(backup.at)}, without what was said or set since.",
+        f"It will be as it was on {dates.moment(backup.at)}, without what was said since. Your settings stay.",
         label("Its present file is kept. Unless that is damaged, you can return to it from the backups.", "muted"),
         dismiss="Cancel",
     )
@@ -108,7 +109,7 @@ def _restore(keeper: Keeper, title: str, number: int | None) -> None:
 def _restored(keeper: Keeper, done: Restoration, *, mended: bool) -> None:
     from anima_engine.views.story import counted
 
-    kept = label(f"The damaged file is in {done.damaged}, until you next have something forgotten.", "small")
+    kept = label(f"The damaged file is in {done.damaged}.", "small")
     saved, lost = done.salvaged.messages, counted(done.salvaged.lost_events, "event")
     salvaged = counted(saved, "message") if saved else "no further message"
     keeper.tell(
@@ -116,6 +117,7 @@ def _restored(keeper: Keeper, done: Restoration, *, mended: bool) -> None:
         f"It goes on from the backup of {dates.moment(done.backup.at)}." if done.backup else "",
         f"From the damaged file, {salvaged} could be saved." if mended else "",
         f"At least {lost} of its life could not be read." if done.salvaged.lost_events else "",
-        "To undo this, restore the backup that was made just before." if done.undo else "",
+        f"Its voice was {done.remote_voice}. {CHOOSE_AGAIN}" if done.remote_voice else "",
+        f"For {shelf.UNDO_KEPT.days} days, the backup that was made just before undoes this." if done.undo else "",
         kept if done.damaged else "",
     )

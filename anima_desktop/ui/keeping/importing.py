@@ -96,7 +96,7 @@ def _import_chats(keeper: Keeper, paths: list[Path]) -> None:
 
 def _ask_to_replace(keeper: Keeper, path: Path) -> None:
     kept = (
-        "The present one is kept for now: among the backups, for up to 30 days or until you have something forgotten. "
+        "Your settings stay. The present companion is kept among the backups for 30 days. "
         "To keep it for good, cancel and export it first."
     )
     sheet = keeper.sheet(

@@ -9,22 +9,20 @@ from pathlib import Path
 from typing import IO
 
 from msgspec import DecodeError, Struct, json
-from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from anima_engine.errors import AnimaError
 from anima_engine.history import History
-from anima_engine.keeping import copies, disk, restoring, shelf, zips
+from anima_engine.keeping import carrying, copies, disk, homes, restoring, shelf, zips
 from anima_engine.keeping.backups import shelve
 from anima_engine.keeping.kinds import MANIFEST
 from anima_engine.keeping.zips import Refused
 from anima_engine.learning import files, ledger
 from anima_engine.learning.files import ADAPTERS
 from anima_engine.log import schema
-from anima_engine.log.database import LOG_NAME, Database, NoCompanion
-from anima_engine.log.journal import Journal
+from anima_engine.log.database import LOG_NAME, NoCompanion
 from anima_engine.memory.index import IS_LINE
-from anima_engine.settings import SettingsChanged, VoiceChanged
+from anima_engine.settings import Settings
 
 MAX_UNPACKED_BYTES = 8_000_000_000
 MAX_MANIFEST_BYTES = 100_000
@@ -71,10 +69,12 @@ def import_companion(path: Path | str, home: Path | str, *, replacing: bool = Fa
     """Into a home that is empty, or whose companion has no messages yet. A failed import changes nothing.
 
     `replacing` takes any home. Its companion becomes a backup or, if it is damaged, moves to the damaged files.
+    The settings of one that had messages stay in force.
     """
     path, home = Path(path), Path(home)
     with zips.importing(path), zips.opened(path) as archive:
         members, created = _members(archive), not home.exists()
+        homes.require_usable(home)
         try:
             with restoring.as_writer(home), shelf.locked(home) as scratch:
                 staged = disk.private_folder(disk.private_folder(scratch) / "staged")
@@ -104,8 +104,8 @@ def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     with archive.open(placed[LOG_NAME]) as log:
         if log.read(len(_SQLITE)) != _SQLITE:
             raise Refused(f"its {LOG_NAME} is not a companion's log")
-    adapters = {place: each for place, each in placed.items() if place.startswith(f"{ADAPTERS}/") and not each.is_dir()}
-    return {LOG_NAME: placed[LOG_NAME]} | adapters
+    adapters = [place for place in placed if place.startswith(f"{ADAPTERS}/") and homes.is_own(place)]
+    return {place: placed[place] for place in (LOG_NAME, *adapters)}
 
 
 def _unpack(archive: zipfile.ZipFile, members: dict[str, zipfile.ZipInfo], staged: Path) -> None:
@@ -131,20 +131,25 @@ def _settle(staged: Path, home: Path, scratch: Path, replacing: bool) -> Arrival
         state = new.state()
         name, messages, last = new.profile(state).name, messages_in(new), new.events.entry(state.seq)
     damaged, undo = replacing and not restoring.is_whole(home), None
-    if not damaged:
+    present, settings = None, carrying.for_a_newcomer(state.settings, Settings())
+    if damaged:
+        if present := restoring.present_state(home, scratch, whole=False):
+            settings = carrying.without_endpoint(present.settings)
+    else:
         with suppress(NoCompanion), History.open(home) as here:
             if here.events.entry(state.seq) == last:
                 return Arrival(name, 0, known=True)
             if messages_in(here) and not replacing:
                 elsewhere = "import into an empty home, with `anima --home DIR import`"
                 raise Refused(f"{home} has a companion already: {elsewhere}")
+            present, talked = here.state(), messages_in(here)
+            settings = present.settings if talked else carrying.for_a_newcomer(state.settings, present.settings)
             undo = shelve(home, home, scratch, "before-restore", None)
-    remote = state.settings.voice if state.settings.voice.startswith("remote:") else ""
-    if remote:
-        with closing(Database(staged, write=True)) as database:
-            journal = Journal(database)
-            journal.append(VoiceChanged(""), journal.append(SettingsChanged(replace(state.settings, voice=""))))
-    home.chmod(0o700)
+    carrying.carry(staged, settings, present)
+    brought = state.settings.voice
+    remote = brought if carrying.is_remote(brought) and brought != settings.voice else ""
+    if not homes.is_lived_in(home):
+        home.chmod(0o700)
     shelve(home, staged, scratch, "restored", None)
     for adapter in sorted(path for path in (staged / ADAPTERS).rglob("*") if path.is_file()):
         target = home / adapter.relative_to(staged)

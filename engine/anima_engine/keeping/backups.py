@@ -60,14 +60,14 @@ def forgetting(database: Database, doomed: Collection[int], now: datetime, aside
         if tainted := _tainted(database, doomed):
             damage.check(database)  # else the only whole copies could go
             afterwards.callback(aside, replace)
-        for folder in (*tainted, *(home / shelf.DAMAGED).glob("*")):
+        for folder in (*tainted, *shelf.damaged(home)):
             shelf.discard(home, folder)
         yield
 
 
 def holding(home: Path, text: str) -> list[Path]:
     """The backups that hold a text, and the damaged files that may."""
-    found = list((home / shelf.DAMAGED).glob("*"))
+    found = shelf.damaged(home)
     for backup in shelf.listed(home):
         with suppress(AnimaError), closing(Database(backup.folder, write=False)) as copy:
             if not erasure.holding(copy, text):

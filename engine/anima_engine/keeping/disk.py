@@ -1,6 +1,7 @@
 """Writing files so that a crash or a full disk leaves the old state or the new one, and never half of either."""
 
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -15,6 +16,8 @@ SPARE_BYTES = 20_000_000
 """No copy may take the room that the next messages need."""
 VOICE_STATE = "voice-state"
 """In a home: the voice's saved state. It is a cache that holds the user's words, so every erasure deletes it whole."""
+PARTIAL_NAME = r"\.anima-\w{8}\.partial"
+EXPORT_NOTE_NAME = r"export-[0-9a-f]{16}"
 
 
 def sync(path: Path) -> None:
@@ -34,10 +37,15 @@ def move(source: Path, target: Path) -> None:
     sync(target.parent)
 
 
-def remove(folder: Path) -> None:
-    if folder.exists():
-        shutil.rmtree(folder)
-        sync(folder.parent)
+def remove(path: Path) -> None:
+    """A file, or a folder with all that is in it."""
+    if path.is_symlink() or path.is_file():
+        path.unlink(missing_ok=True)
+    elif path.exists():
+        shutil.rmtree(path)
+    else:
+        return
+    sync(path.parent)
 
 
 def private_folder(path: Path) -> Path:
@@ -56,12 +64,50 @@ def written_whole(path: Path) -> Iterator[IO[bytes]]:
     """A private file that takes its name only once all of it is on the disk."""
     descriptor, partial = tempfile.mkstemp(prefix=".anima-", suffix=".partial", dir=path.parent)
     try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-        move(Path(partial), path)
+        with _marked_in_use(Path(partial)):
+            with os.fdopen(descriptor, "wb") as file:
+                yield file
+            move(Path(partial), path)
     finally:
         with suppress(FileNotFoundError):
             Path(partial).unlink()
+
+
+def partials(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if re.fullmatch(PARTIAL_NAME, path.name))
+
+
+def abandoned(folder: Path) -> list[Path]:
+    """What killed processes left of `written_whole` in a folder, as far as that can be read."""
+    found = []
+    with suppress(OSError):
+        for path in partials(folder):
+            with suppress(OSError), _marked_in_use(path) as was_free:
+                found += [path] * was_free
+    return found
+
+
+def clear_abandoned(folder: Path) -> None:
+    for path in abandoned(folder):
+        with suppress(OSError):
+            path.unlink()
+
+
+@contextmanager
+def _marked_in_use(path: Path) -> Iterator[bool]:
+    """Gives False if another has marked it. Windows needs no mark, since it deletes no file that is open."""
+    if sys.platform == "win32":
+        yield True
+    else:
+        import fcntl
+
+        with path.open("rb") as file:
+            taken = False
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except OSError as error:
+                taken = isinstance(error, BlockingIOError)  # else this file system has no locks
+            yield not taken
 
 
 @contextmanager

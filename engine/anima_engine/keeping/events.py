@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from anima_engine.conversation import Sent
 from anima_engine.log.event import Event, Words
 
 if TYPE_CHECKING:
@@ -33,6 +34,11 @@ class FileMended(Event, frozen=True):
 
 class BackupRestored(Event, frozen=True):
     milestone = "restore"
+    missing: tuple[int, ...] = ()
+    """Payloads that were forgotten out of the backup."""
+
+    def apply(self, state: State) -> None:
+        state.drop(set(self.missing))
 
     def describe(self, words: Words) -> str:
         return "Later, you brought me back to this moment from a backup."
@@ -45,6 +51,19 @@ class LoreEntry(Struct, frozen=True, array_like=True):
     which none may."""
     constant: bool = False
     case_sensitive: bool = False
+
+
+class OutreachCarried(Event, frozen=True):
+    """After a restore or an import, the limits still count what the replaced log had sent."""
+
+    sent: tuple[Sent, ...]
+    unanswered: int
+
+    def apply(self, state: State) -> None:
+        state.sent, state.unanswered = self.sent, self.unanswered
+
+    def describe(self, words: Words) -> str:
+        return "I kept count of the messages that you had already had."
 
 
 class LoreImported(Event, frozen=True):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from anima_engine.errors import AnimaError
 from anima_engine.history import History
-from anima_engine.keeping import archive, disk, transcripts
+from anima_engine.keeping import archive, disk, leftovers, transcripts
 
 _TRANSCRIPTS = {".md": transcripts.markdown, ".jsonl": transcripts.sillytavern}
 
@@ -19,7 +19,7 @@ def export(home: Path | str, path: Path | str, *, overwrite: bool = False) -> in
     with History.open(home) as history, disk.explained(f"write {path}"):
         if not overwrite and path.exists() and path.stat().st_size:
             raise AnimaError(f"{path} exists already: choose another name, or add --force to replace it")
-        with disk.written_whole(path) as file:
+        with leftovers.exporting(home, path.parent), disk.written_whole(path) as file:
             if form == ".anima":
                 return archive.write(home, file)
             with io.TextIOWrapper(file, "utf-8", newline="") as text, history.database.transaction():

@@ -3,14 +3,15 @@
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
 from msgspec import Struct
 
 from anima_engine.errors import AnimaError
-from anima_engine.keeping import copies, disk, salvage, shelf
+from anima_engine.history import History
+from anima_engine.keeping import carrying, copies, disk, leftovers, salvage, shelf
 from anima_engine.keeping.backups import shelve
 from anima_engine.keeping.events import BackupRestored
 from anima_engine.keeping.salvage import Salvaged
@@ -19,6 +20,7 @@ from anima_engine.keeping.wreck import PARTS, Wreck
 from anima_engine.learning import files
 from anima_engine.log.database import LOCK_NAME, LOG_NAME, Database, HomeBusy, LogDamaged, NoCompanion
 from anima_engine.log.journal import Journal
+from anima_engine.state import State
 
 
 class Restoration(Struct, frozen=True):
@@ -29,6 +31,8 @@ class Restoration(Struct, frozen=True):
     """The folder in which the damaged file is kept."""
     undo: Backup | None = None
     """The whole log that was replaced."""
+    remote_voice: str = ""
+    """The endpoint that was unset, because a damaged log cannot show that the user had not left it."""
 
 
 def restore(
@@ -40,6 +44,7 @@ def restore(
 ) -> Restoration:
     """Go back to the backup with this number. With none: mend a damaged log, or take a whole one back to the newest.
 
+    The settings stay as they are, and so does the count of messages that it has sent first.
     `on_going_back` is called before a whole log is replaced, and may raise to prevent it.
     """
     home = Path(home)
@@ -54,16 +59,36 @@ def restore(
                 if on_going_back:
                     on_going_back(chosen)
                 undo = shelve(home, home, scratch, "before-restore", now)
+            present = present_state(home, scratch, whole=whole)
             with closing(Database(staged, write=True)) as database:
-                Journal(database).append(BackupRestored())
+                Journal(database).append(BackupRestored(salvage.unaccounted(database)))
             backup: Backup | None = chosen
         else:
+            present = None
             backup, salvaged = _stage_mended(home, scratch, staged)
+        last = (present or _state_in(staged)).settings
+        settings = last if whole else carrying.without_endpoint(last)
+        carrying.carry(staged, settings, present)
         # Shelved first: after a crash in what follows, restoring again finds it.
         shelve(home, staged, scratch, "restored", now)
         damaged = None if whole else keep_damaged(home, now or datetime.now().astimezone())
         install(staged, home)
-        return Restoration(backup, salvaged, damaged, undo)
+        return Restoration(backup, salvaged, damaged, undo, "" if settings == last else last.voice)
+
+
+def present_state(home: Path, scratch: Path, *, whole: bool) -> State | None:
+    """Of a damaged log, the state that mending would give, if any."""
+    if whole:
+        return _state_in(home)
+    with suppress(AnimaError):
+        _stage_mended(home, scratch, scratch / "present")
+        return _state_in(scratch / "present")
+    return None
+
+
+def _state_in(folder: Path) -> State:
+    with History.open(folder) as history:
+        return history.state()
 
 
 @contextmanager
@@ -86,6 +111,7 @@ def as_writer(home: Path) -> Iterator[None]:
 
 def install(staged: Path, home: Path) -> None:
     """Put a closed log in the place of the home's. The old one goes first, so that its WAL meets no other file."""
+    leftovers.clear_voice_state(home)
     for part in (*PARTS, f"{LOG_NAME}-shm"):
         (home / part).unlink(missing_ok=True)
     disk.move(staged / LOG_NAME, home / LOG_NAME)

@@ -12,7 +12,7 @@ from sqlalchemy import Table, delete, exists, func, insert, select
 
 from anima_engine.conversation import Forgotten, Replied, ReplyEdited, ReplyRegenerated
 from anima_engine.errors import AnimaError
-from anima_engine.keeping.events import EventLost, FileMended
+from anima_engine.keeping.events import BackupRestored, EventLost, FileMended
 from anima_engine.keeping.wreck import LARGEST_KEY, Row, Wreck
 from anima_engine.log.database import Database
 from anima_engine.log.event import Entry, decoder
@@ -65,6 +65,7 @@ def salvage(wreck: Wreck, database: Database) -> Salvaged | None:
     if not seq and not any(entry.seq == 1 for entry in islice(_entries(wreck, 0), 1)):
         return None
     known = connection.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = 'payloads'").scalar() or 0
+    taken_out = unaccounted(database)
     with database.transaction():
         _take_text(wreck, database, known)
     read = _take_events(wreck, journal)
@@ -75,11 +76,21 @@ def salvage(wreck: Wreck, database: Database) -> Salvaged | None:
         memory.erase([*_erased_since(journal, seq), *_baseless(database, known)])
         last_id = _reserve_ids(database, known, wreck.last_id(), journal.state.seq - seq)
         present = set(connection.scalars(select(payloads.c.id).where(payloads.c.id > known)))
-        journal.append(
-            FileMended(tuple(payload for payload in range(known + 1, last_id + 1) if payload not in present))
-        )
+        lost_text = (payload for payload in range(known + 1, last_id + 1) if payload not in present)
+        journal.append(FileMended((*taken_out, *lost_text)))
     memory.scrub()
     return Salvaged(read, connection.scalar(select(func.count()).where(IS_LINE, payloads.c.id > known)) or 0, lost)
+
+
+def unaccounted(backup: Database) -> tuple[int, ...]:
+    """Payloads that its state may name though they are gone: the backup of a forgetting is made ahead of the event."""
+    last = backup.connection.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = 'payloads'").scalar() or 0
+    absent = set(range(1, last + 1)).difference(backup.connection.scalars(select(payloads.c.id)))
+    for entry in EventStore(backup).read(types=[Forgotten, FileMended, BackupRestored]):
+        match entry.event:
+            case Forgotten(payloads=dropped) | FileMended(missing=dropped) | BackupRestored(missing=dropped):
+                absent.difference_update(dropped)
+    return tuple(sorted(absent))
 
 
 def _take_text(wreck: Wreck, database: Database, known: int) -> None:

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from anima_engine.errors import AnimaError
-from anima_engine.keeping import disk
+from anima_engine.keeping import disk, homes
 
-BACKUPS, DAMAGED, SCRATCH = "backups", "damaged", "scratch"
+BACKUPS, DAMAGED, SCRATCH = "backups", "damaged", homes.SCRATCH
 LOCK_NAME = "backups.lock"
 LOCK_PATIENCE_S = 300.0
 
@@ -29,7 +29,7 @@ _NAME = re.compile(rf"(\d+)_(.+)_({'|'.join(get_args(Occasion))})")
 
 class Backup(NamedTuple):
     number: int
-    """Counts up, whatever the clock does."""
+    """Counts up, whatever the clock does, and is never given twice."""
     at: datetime
     occasion: str
     folder: Path
@@ -42,11 +42,17 @@ def listed(home: Path | str) -> list[Backup]:
     found = []
     for folder in Path(home, BACKUPS).glob("*"):
         if named := _NAME.fullmatch(folder.name):
-            with suppress(ValueError, OSError):  # renamed by hand, or being removed
-                size = sum(file.stat().st_size for file in folder.iterdir())
+            with suppress(ValueError, OSError):  # renamed by hand, or discarded
+                size = (folder / homes.LOG).stat().st_size
                 at = datetime.strptime(named[2], _STAMP)  # noqa: DTZ007  (it has a zone)
                 found.append(Backup(int(named[1]), at, named[3], folder, size))
     return sorted(found, reverse=True)
+
+
+def damaged(home: Path) -> list[Path]:
+    """The folders in which damaged logs were set aside."""
+    folders = sorted((home / DAMAGED).glob("*"))
+    return [each for each in folders if re.fullmatch(homes.DAMAGED_NAME, each.name) and homes.own_files(home, each)]
 
 
 def is_due(home: Path, now: datetime) -> bool:
@@ -72,17 +78,26 @@ def locked(home: Path) -> Iterator[Path]:
 
 
 def put(home: Path, copy: Path, occasion: Occasion, now: datetime) -> Backup:
-    number = max((backup.number for backup in listed(home)), default=0) + 1
+    earlier = _numbered(home)
+    number = max(earlier.values(), default=0) + 1
     disk.move(copy, disk.private_folder(home / BACKUPS) / f"{number:04}_{now.strftime(_STAMP)}_{occasion}")
+    for folder in earlier:
+        homes.remove_if_empty(folder)
     return listed(home)[0]
 
 
 def discard(home: Path, folder: Path) -> None:
-    """In one step, so that a crash leaves no part of it on the shelf."""
-    bin_ = disk.private_folder(home / SCRATCH) / "discarded"
-    folder.replace(bin_)
-    disk.sync(folder.parent)
-    disk.remove(bin_)
+    """What the user has put into it stays. So does the last backup's empty folder, which holds its number."""
+    numbers = _numbered(home)
+    if folder in numbers and numbers[folder] == max(numbers.values()):
+        for path in homes.own_files(home, folder):
+            disk.remove(path)
+    else:
+        homes.clear(home, folder)
+
+
+def _numbered(home: Path) -> dict[Path, int]:
+    return {folder: int(named[1]) for folder in (home / BACKUPS).glob("*") if (named := _NAME.fullmatch(folder.name))}
 
 
 def surplus(backups: list[Backup]) -> list[Backup]:
@@ -95,8 +110,10 @@ def surplus(backups: list[Backup]) -> list[Backup]:
         return list(last.values())[:count]
 
     kept = backups[:NEWEST_KEPT]
+    recent = [old for old in backups[NEWEST_KEPT:] if abs(kept[0].at - old.at) < UNDO_KEPT]
+    kept += [old for old in recent if old.occasion == "before-restore"]  # the only copy of what was replaced
     for backup in (
-        *(old for old in backups if old.occasion.startswith("before-") and abs(kept[0].at - old.at) < UNDO_KEPT),
+        *(old for old in recent if old.occasion == "before-migration"),
         *last_of_each(lambda at: at.date(), DAYS_KEPT),
         *last_of_each(lambda at: at.isocalendar()[:2], WEEKS_KEPT),
         *last_of_each(lambda at: (at.year, at.month), MONTHS_KEPT),

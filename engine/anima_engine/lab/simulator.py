@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from anima_engine.companion import LONGEST_MESSAGE, Companion, Reply
 from anima_engine.errors import AnimaError
+from anima_engine.keeping import homes
 from anima_engine.lab.scenarios import ScriptLine
 from anima_engine.ports import Appraiser, Embedder, Voice
 from anima_engine.status import Status
@@ -35,7 +36,7 @@ class Simulation:
         voice: Voice | None = None,
         off: Collection[str] = (),
     ) -> None:
-        if home.exists() and (not home.is_dir() or any(home.iterdir())):
+        if not homes.is_empty(home):
             raise AnimaError(f"{home} is not empty: a simulation never writes into an existing companion")
         self.now, self._voice = birth, voice
         self.companion = Companion(

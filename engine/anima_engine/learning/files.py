@@ -1,12 +1,13 @@
 """Where a home keeps adapters, their reports, and the work of a run. All of them derive from the user's words."""
 
+import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import DecodeError, json
 
-from anima_engine.keeping import disk
+from anima_engine.keeping import disk, homes
 from anima_engine.learning.ledger import Adapter, Run
 
 ADAPTERS = "adapters"
@@ -37,7 +38,8 @@ def of(home: Path, adapters: Iterable[Adapter]) -> list[Path]:
 
 
 def others(home: Path, adapters: Iterable[Adapter]) -> set[Path]:
-    return set((home / ADAPTERS).glob("*")) - set(of(home, adapters))
+    named = {path for path in homes.own_files(home, home / ADAPTERS) if path.suffix in (".gguf", ".json")}
+    return named - set(of(home, adapters))
 
 
 def drop_samples(home: Path, run: Run) -> None:
@@ -56,7 +58,7 @@ def clear_adapters(home: Path, keep: Iterable[Adapter]) -> None:
     """Also those that the log does not know: they are from a life that a restore left behind."""
     going = others(home, keep)
     for path in going:
-        shutil.rmtree(path) if path.is_dir() else path.unlink()
+        path.unlink()
     if going:
         disk.sync(home / ADAPTERS)
 
@@ -64,5 +66,5 @@ def clear_adapters(home: Path, keep: Iterable[Adapter]) -> None:
 def clear_work(home: Path, keep: Run | None) -> None:
     """A trainer that is still ending may hold or add a file. Its run clears up after it, and so does the next start."""
     for folder in (home / WORK).glob("*"):
-        if not keep or folder != work_folder(home, keep):
+        if re.fullmatch(homes.RUN_NAME, folder.name) and (not keep or folder != work_folder(home, keep)):
             shutil.rmtree(folder, ignore_errors=True)

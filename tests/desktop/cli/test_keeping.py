@@ -1,10 +1,11 @@
 import json
 import tempfile
 from datetime import datetime
+from operator import methodcaller
 
 import pytest
 
-from anima_desktop.runtime import AdjustableClock, Runtime, keeping, notices
+from anima_desktop.runtime import AdjustableClock, Runtime, keeping, notices, operations
 from anima_engine.keeping import shelf
 from anima_engine.log.database import LOG_NAME
 
@@ -93,7 +94,7 @@ def test_the_app_backs_up_unless_it_is_a_throwaway(home, offline_models, inbox, 
 
 def test_the_app_tells_of_a_failed_backup_and_lives_on(home, offline_models, inbox, monkeypatch):
     monkeypatch.setattr(keeping, "QUIET_S", 0.0)
-    home.mkdir()
+    operations.write(home, methodcaller("catch_up"))
     (home / shelf.BACKUPS).write_text("in the way")
     with Runtime(home, inbox) as app:
         assert "daily backup failed" in inbox.next(notices.Trouble).cause
