@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import logging
 import math
-import sys
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack
@@ -21,7 +19,6 @@ from anima_desktop.runtime.keeping import DailyBackup
 from anima_desktop.runtime.session import Session
 from anima_desktop.runtime.talk import Exchange
 from anima_desktop.runtime.training import NIGHT_CHECK_MINUTES, Training
-from anima_desktop.system import heap
 from anima_engine.errors import AnimaError
 
 if TYPE_CHECKING:
@@ -116,14 +113,11 @@ class Runtime(Session):
                 self._waker.start()
         if self._fast:
             self._fast.on_change = self._follow_speed
-        heap.release_code("llvmlite")  # it has linked the kernel
         self._publish(companion)
         self.tell(notices.Ready())
         self.tidy()
 
     def _live(self, companion: Companion) -> None:
-        if sys.platform != "win32":
-            time.tzset()  # else the C library keeps the zone that the app started in, and quiet hours with it
         if turn := companion.live():
             if fast := self._fast:
                 fast.hold(turn.brief.now)

@@ -63,10 +63,9 @@ class TextModels:
         self._cancel.set()
 
     def _trim_after_loading(self, model: str) -> None:
-        """Loading a model leaves behind a freed copy of its weights, and the code that optimised it."""
+        """Loading a model leaves behind a freed copy of its weights."""
         if model not in self._loaded:
             self._loaded.add(model)
-            heap.release_code("onnxruntime")
             heap.trim()
 
     def _fetch(self) -> None:

@@ -49,3 +49,19 @@ def test_a_yes_confirms_a_check_in_and_nothing_else(brief, line, answer):
     asked = line(speak(brief(Intent.CHECK_IN)).text, "companion")
     assert confirms_check_in(answer, [asked]) == (answer in YES)
     assert not confirms_check_in(answer, [line("Tea?", "companion")])
+
+
+@pytest.mark.parametrize(
+    ("region", "parts"),
+    [
+        ("GB", ["0677 (England)", "0432 (Scotland)", "0433 (Wales)", "0434 (Northern Ireland)"]),
+        ("JP", ["0120-279-338", "Fukushima, 0120-279-226"]),
+        ("PH", ["on 1553", "outside Luzon, on 1800 1888 1553"]),
+        ("BR", ["call 192", "193 where there is no SAMU"]),
+        ("BE", ["(Dutch)", "(French)", "108 (German)"]),
+        ("FI", ["0111 (Finnish)", "0112 (Swedish)"]),
+    ],
+)
+def test_where_a_number_serves_part_of_a_country_the_rest_gets_one_too(brief, region, parts):
+    text = speak(brief(Intent.REFER, region=region, message="I purge after every meal.")).text
+    assert [part for part in parts if part not in text] == []
