@@ -1,4 +1,4 @@
-# `make run` and `make test` need only Python 3.11 or later, make and a C++ compiler. They create .venv themselves.
+# `make run` and `make test` need only Python 3.11 to 3.14, make and a C++ compiler. They create .venv themselves.
 
 PYTHON ?= python3
 RUN := .venv/bin/python -m

@@ -13,7 +13,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from environment import CONSTRAINTS, LEAN_BUILD, ROOT
+from environment import CONSTRAINTS, LEAN_BUILD, ROOT, suitable_python
 
 BUILD = Path(os.environ.get("ANIMA_BUILD") or ROOT / "build").absolute()
 PYTHON = BUILD / "env" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -26,7 +26,7 @@ STRIPPED = ["libpython*", "python3*/lib-dynload/*.so", "llvmlite/binding/*.so", 
 def main() -> None:
     os.environ.pop("PYTHONPATH", None)
     if not PYTHON.exists():
-        run(sys.executable, "-m", "venv", BUILD / "env")
+        run(suitable_python(), "-m", "venv", BUILD / "env")
     llama = portable_llama()
     run(PYTHON, "-m", "pip", "install", *PINNED, llama, "pyinstaller", ".")
     run(PYTHON, "-m", "pip", "install", *PINNED, "--force-reinstall", "--no-deps", llama)  # its flags may be new

@@ -17,7 +17,8 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "installed.txt"
 CONSTRAINTS = Path("packaging/constraints.txt")
 LEAN_BUILD = ["-DLLAVA_BUILD=OFF", f"-DCMAKE_PROJECT_llama.cpp_INCLUDE={ROOT / 'packaging' / 'lean-llama.cmake'}"]
-OLDEST_PYTHON = (3, 11)
+PYTHONS = ["3.14", "3.13", "3.12", "3.11"]
+"""Those that pyproject.toml admits."""
 
 
 def main(extras: "list[str]") -> None:
@@ -27,23 +28,30 @@ def main(extras: "list[str]") -> None:
     stamp = STAMP.read_text().split() if STAMP.exists() and PYTHON.exists() else []
     if digest in stamp and set(extras) <= set(stamp):
         return
-    if sys.version_info < OLDEST_PYTHON:
-        sys.exit(
-            f"Anima needs Python 3.11 or later, and this is {sys.version.split()[0]}: try `make PYTHON=python3.12`."
-        )
+    python = suitable_python()
     if os.name != "nt" and not (os.environ.get("CXX") or any(map(shutil.which, ["c++", "g++", "clang++"]))):
         sys.exit(
             "Building llama.cpp needs a C++ compiler: run `sudo apt install build-essential`, "
             "`sudo dnf install gcc-c++` or, on macOS, `xcode-select --install`."
         )
     if not (PYTHON.exists() and shutil.which("pip", path=PYTHON.parent)):
-        run([sys.executable, "-m", "venv", VENV], "On Debian and Ubuntu, run `sudo apt install python3-venv`.")
+        run([python, "-m", "venv", VENV], "On Debian and Ubuntu, run `sudo apt install python3-venv`.")
     print("Installing into .venv. The first time, this builds llama.cpp, which takes a few minutes.", file=sys.stderr)
     os.environ["CMAKE_ARGS"] = f"{shlex.join(LEAN_BUILD)} {os.environ.get('CMAKE_ARGS', '')}"
     target = f".[{','.join(extras)}]" if extras else "."
     install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     run([*install, "--constraint", CONSTRAINTS, "--editable", target], "pip's message above names the cause.")
     STAMP.write_text(" ".join([digest, *extras]))
+
+
+def suitable_python() -> str:
+    """This one or, if it is too old or too new, another on the path."""
+    if (version := "{}.{}".format(*sys.version_info)) in PYTHONS:
+        return sys.executable
+    for other in filter(None, (shutil.which(f"python{each}") for each in PYTHONS)):
+        if not subprocess.run([other, "--version"], capture_output=True).returncode:  # pyenv has shims that do not run
+            return other
+    sys.exit(f"Anima needs Python {PYTHONS[-1]} to {PYTHONS[0]}, and this is {version}: install one of those.")
 
 
 def run(command: "list[str | Path]", advice: str) -> None:

@@ -25,7 +25,7 @@ jobs:
         run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" pyproject.toml
       - run: .ci/run
       - run: make deb tarball
-      - run: apt-get install --yes ./dist/*.deb && anima say hello --voice smollm2-135m --json | grep -F smollm2-135m
+      - run: apt-get install --yes ./dist/*.deb && python3 packaging/smoke.py anima
       - uses: actions/upload-artifact@v4
         with: {name: linux, path: dist/*, if-no-files-found: error}
 
@@ -36,7 +36,7 @@ jobs:
       - uses: actions/setup-python@v5
         with: {python-version: "3.11"}
       - run: python packaging/build.py
-      - run: build/app/anima-desktop/anima.exe say hello --voice smollm2-135m --json | grep -F smollm2-135m
+      - run: python packaging/smoke.py build/app/anima-desktop/anima.exe
       - run: choco install innosetup --yes --no-progress
       - shell: pwsh
         run: |
@@ -54,7 +54,7 @@ jobs:
       - uses: actions/setup-python@v5
         with: {python-version: "3.11"}
       - run: make dmg
-      - run: build/app/Anima.app/Contents/MacOS/anima say hello --voice smollm2-135m --json | grep -F smollm2-135m
+      - run: python packaging/smoke.py build/app/Anima.app/Contents/MacOS/anima
       - uses: actions/upload-artifact@v4
         with: {name: macos, path: dist/*, if-no-files-found: error}
 

@@ -4,7 +4,7 @@
   <name>Anima</name>
   <summary>A companion that exists between messages</summary>
   <metadata_license>CC0-1.0</metadata_license>
-  <project_license>MIT AND CC-BY-SA-4.0</project_license>
+  <project_license>MIT AND Apache-2.0 AND CC-BY-SA-4.0 AND LicenseRef-WordNet-SCOWL</project_license>
   <description>
     <p>
       Anima lives in your system tray. An engine keeps its simulated inner life going, and a local language model is
