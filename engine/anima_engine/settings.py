@@ -44,7 +44,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     voice_idle_minutes: int = 10
     night_training: bool = False
     region: str = ""
-    """ISO 3166 country code for crisis lines. Empty to go by the system's locale."""
+    """ISO 3166 country code for crisis lines. Empty to go by the system's settings."""
     theme: Literal["system", "light", "dark"] = "system"
 
     def __post_init__(self) -> None:

@@ -16,9 +16,11 @@ from numba.extending import register_jitable
 
 from anima_engine.mind import kernel_cache, ticker
 from anima_engine.mind.clock import STIRRED_TICK_S, tick_length
-from anima_engine.mind.dynamics import KERNELS, MINUTE
+from anima_engine.mind.draft import Draft
+from anima_engine.mind.dynamics import DAY, HOUR, KERNELS, MINUTE
 from anima_engine.mind.ticker import ALARM, ARRIVED, STRETCH_OVER, WANTS_TO_SPEAK
-from anima_engine.mind.whole import FIELDS, MECHANISMS, Mind
+from anima_engine.mind.whole import FIELDS, MECHANISMS, Mind, switched_off
+from anima_engine.state import State
 
 STIRRED_STRETCH_S = 5 * MINUTE
 
@@ -128,34 +130,68 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     return dispatcher
 
 
-def in_this_process() -> ticker.Kernel:
-    """For when no machine code can be cached, or NUMBA_DISABLE_JIT asks for plain Python."""
-    dispatcher = compiled(run)
+def _on_values(dispatcher: Callable[..., Any]) -> ticker.Kernel:
     return lambda values, *arguments: int(dispatcher(values.view((np.record, RECORD))[0], *arguments))
 
 
-def machine_code() -> bytes:
-    """`run` as an object file that needs only the C library."""
-    _register_kernels()
-    types = (numba.from_dtype(RECORD), *[numba.float64] * 4, numba.boolean, numba.int64)
-    dispatcher = numba.njit(numba.int64(*types), error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(
-        run
-    )
-    module = llvm.parse_assembly(dispatcher.inspect_llvm(types))
-    module.get_function(dispatcher.overloads[types].fndesc.mangled_name).name = ticker.SYMBOL
+def in_this_process() -> ticker.Kernel:
+    """For when no machine code can be cached or trusted, or NUMBA_DISABLE_JIT asks for plain Python."""
+    return _on_values(compiled(run))
+
+
+def machine_code(dispatcher: Any) -> bytes:
+    """The compiled `run` as an object file that needs only the C library."""
+    ((types, overload),) = dispatcher.overloads.items()
+    module, machine = llvm.parse_assembly(dispatcher.inspect_llvm(types)), ticker.target_machine()
+    module.get_function(overload.fndesc.mangled_name).name = ticker.SYMBOL
     module.link_in(llvm.parse_assembly(_RUNTIME))
+    for function in module.functions:
+        if not function.is_declaration and function.name != ticker.SYMBOL:
+            function.linkage = llvm.Linkage.internal
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_global_dead_code_eliminate_pass()  # drops the wrapper through which Python calls it
+    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
     needed = {symbol.name for symbol in (*module.functions, *module.global_variables) if symbol.is_declaration}
     if missing := {name for name in needed - _C_LIBRARY if not name.startswith("llvm.")}:
         raise RuntimeError(f"the kernel cannot run without numba, because it calls {', '.join(sorted(missing))}")
-    code: bytes = ticker.target_machine().emit_object(module)
+    code: bytes = machine.emit_object(module)
     return code
 
 
+def trial(kernel: ticker.Kernel) -> tuple[list[int], bytes]:
+    """Why a newborn stopped, and its numbers, after stretches in which each of the kernel's arguments counts."""
+    draft = Draft(State())
+    draft.run("born")
+    m, stops = draft.m, []
+    m.stir = 1.0
+    for lasts_s, stretch_s, exact, off in (
+        (90.5, math.inf, True, 0),
+        (HOUR + 0.5, math.inf, False, 0),
+        (HOUR, 10 * MINUTE, False, 0),
+        (HOUR, math.inf, False, switched_off(["pressure"])),  # which leaves the wish to speak standing
+        (DAY, math.inf, True, 0),
+    ):
+        m.wants_to_speak, now_s = 1.0, m.lived_s
+        stops.append(kernel(m.values, now_s + lasts_s, now_s, stretch_s, now_s + 5 * MINUTE, exact, off))
+    return stops, m.values.tobytes()
+
+
 def main(path: Path) -> None:
+    """Only code that has run here, and given numba's own result to the bit, is kept."""
     if path != ticker.code_path():
         sys.exit("the installed kernels are not those that the parent process has loaded")
     path.parent.mkdir(parents=True, exist_ok=True)
-    kernel_cache.write(path, machine_code())
+    _register_kernels()
+    signature = numba.int64(numba.from_dtype(RECORD), *[numba.float64] * 4, numba.boolean, numba.int64)
+    dispatcher = numba.njit(signature, error_model="numpy", no_cfunc_wrapper=True)(run)
+    try:
+        code = machine_code(dispatcher)
+        if trial(ticker.linked(code)) != trial(_on_values(dispatcher)):
+            raise RuntimeError("the linked kernel's result is not numba's")
+    except (AttributeError, NameError, RuntimeError) as error:  # llvmlite raises NameError for a missing function
+        print(error, file=sys.stderr)
+        sys.exit(ticker.UNFIT)
+    kernel_cache.write(path, code)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import ctypes
 import hashlib
 import logging
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Callable
@@ -24,6 +25,8 @@ from anima_engine.mind.whole import AT_BIRTH
 
 ARRIVED, ALARM, WANTS_TO_SPEAK, STRETCH_OVER = range(4)
 SYMBOL = "anima_live"
+UNFIT = 65
+"""The compiler's exit status when its machine code does not work without numba."""
 
 Kernel = Callable[[Values, float, float, float, float, bool, int], int]
 
@@ -70,15 +73,20 @@ def _processor() -> tuple[str, str, str]:
 def _kernel() -> Kernel:
     if os.environ.get("NUMBA_DISABLE_JIT", "0") == "0":
         path = code_path()
-        if code := kernel_cache.read(path) or _compile_in_child(path):
-            return _linked(code)
+        if (code := kernel_cache.read(path)) is None:
+            code = _compile_in_child(path)
+        if code:
+            return linked(code)
     from anima_engine.mind import compiler
 
     return compiler.in_this_process()
 
 
 def _compile_in_child(path: Path) -> bytes | None:
-    """The child finishes even if this process ends first, so the next launch finds its work."""
+    """The child finishes even if this process ends first, so the next launch finds its work.
+
+    Code that failed its trial is recorded as empty, so that later launches go straight to numba.
+    """
     try:
         child = subprocess.run(
             [sys.executable, "-m", "anima_engine.mind.compiler", path],
@@ -89,6 +97,9 @@ def _compile_in_child(path: Path) -> bytes | None:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         trouble = child.stderr.decode(errors="replace")
+        if child.returncode == UNFIT or _crashed(child.returncode):
+            log.warning("The kernel does not work without numba, so numba is loaded from now on")
+            kernel_cache.write(path, b"")
     except OSError as error:
         trouble = str(error)
     if (code := kernel_cache.read(path)) is None:
@@ -96,7 +107,14 @@ def _compile_in_child(path: Path) -> bytes | None:
     return code
 
 
-def _linked(code: bytes) -> Kernel:
+def _crashed(status: int) -> bool:
+    """As against being killed, or failing for a cause that may pass."""
+    if sys.platform == "win32":
+        return status in (0xC0000005, 0xC000001D, 0xC0000374, 0xC0000409)  # access, instruction, heap, abort
+    return -status in (signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGABRT)
+
+
+def linked(code: bytes) -> Kernel:
     linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
     linker.add_object_file(llvm.ObjectFileRef.from_data(code))
     linker.finalize_object()

@@ -89,6 +89,44 @@ def test_a_child_with_other_kernels_than_its_parent_leaves_no_code(monkeypatch):
     assert ticker._compile_in_child(ticker.code_path()) is None
 
 
+@linux_only
+@pytest.mark.parametrize(("end", "tries"), [("kill -SEGV $$", 1), ("exit 65", 1), ("kill -KILL $$", 2), ("exit 1", 2)])
+def test_code_that_failed_its_trial_is_not_compiled_at_every_launch(monkeypatch, tmp_path, end, tries):
+    from anima_engine.mind import compiler
+
+    (child := tmp_path / "python").write_text(f'#!/bin/sh\nulimit -c 0\necho >>"$0.runs"\n{end}\n')
+    child.chmod(0o700)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr(sys, "executable", str(child))
+    monkeypatch.setattr(compiler, "in_this_process", lambda: "numba")
+    ticker.code_path().parent.mkdir(parents=True)
+    assert [ticker._kernel.__wrapped__() for _launch in range(2)] == ["numba", "numba"]
+    assert len((tmp_path / "python.runs").read_text()) == tries
+
+
+@pytest.mark.parametrize("lost", range(6))
+def test_the_trial_notices_any_argument_that_does_not_arrive(lost):
+    from anima_engine.mind import compiler
+
+    def faulty(values, *arguments):
+        return ticker.live(values, *arguments[:lost], 0, *arguments[lost + 1 :])
+
+    assert compiler.trial(ticker.live) == compiler.trial(ticker.live) != compiler.trial(faulty)
+
+
+@pytest.mark.accept
+@linux_only
+def test_code_for_another_layout_of_numbas_runtime_is_never_kept(tmp_path):
+    script = (
+        "from anima_engine.mind import compiler, ticker\n"
+        "compiler._RUNTIME = compiler._RUNTIME.replace('store i8* %data,', 'store i8* null,')\n"
+        "compiler.main(ticker.code_path())"
+    )
+    child = subprocess.run([sys.executable, "-c", script], env=os.environ | {"XDG_CACHE_HOME": str(tmp_path)})
+    assert not within(tmp_path).exists()
+    assert child.returncode == ticker.UNFIT or ticker._crashed(child.returncode)
+
+
 def test_the_kernel_releases_the_gil(mind):
     mind.hear()
     m = Mind(mind.m.values.copy())
