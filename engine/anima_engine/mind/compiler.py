@@ -158,8 +158,8 @@ def machine_code(dispatcher: Any) -> bytes:
     return code
 
 
-def trial(kernel: ticker.Kernel) -> tuple[list[int], bytes]:
-    """Why a newborn stopped, and its numbers, after stretches in which each of the kernel's arguments counts."""
+def trial(kernel: ticker.Kernel) -> list[tuple[int, bytes]]:
+    """Why a newborn stopped, and its numbers, after each of some stretches in which every argument counts."""
     draft = Draft(State())
     draft.run("born")
     m, stops = draft.m, []
@@ -172,8 +172,9 @@ def trial(kernel: ticker.Kernel) -> tuple[list[int], bytes]:
         (DAY, math.inf, True, 0),
     ):
         m.wants_to_speak, now_s = 1.0, m.lived_s
-        stops.append(kernel(m.values, now_s + lasts_s, now_s, stretch_s, now_s + 5 * MINUTE, exact, off))
-    return stops, m.values.tobytes()
+        stop = kernel(m.values, now_s + lasts_s, now_s, stretch_s, now_s + 5 * MINUTE, exact, off)
+        stops.append((stop, m.values.tobytes()))
+    return stops
 
 
 def main(path: Path) -> None:
