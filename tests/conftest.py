@@ -7,7 +7,7 @@ import shutil
 import socket
 import threading
 import tomllib
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -125,6 +125,42 @@ def slow_endpoint():
         yield endpoint
         for _ in endpoint.prompts:
             endpoint.pieces.put(None)
+
+
+@pytest.fixture
+def serving():
+    """Starts a server on a free port that hands each request to a function, and gives its address."""
+    with ExitStack() as running:
+        yield lambda answer: running.enter_context(_serving(answer))
+
+
+@pytest.fixture
+def endpoint(serving):
+    """A remote voice that answers with `status`, `headers` and `body`, which is text or an iterator of it.
+
+    `refuses` may give another status for a request. `says` sets a whole reply.
+    """
+
+    def answer(request):
+        asked = json.loads(request.rfile.read(int(request.headers["Content-Length"])))
+        endpoint.asked.append(asked)
+        request.send_response(endpoint.refuses(asked | dict(request.headers)) or endpoint.status)
+        for name, value in {"Content-Type": endpoint.kind, **endpoint.headers}.items():
+            request.send_header(name, value)
+        request.end_headers()
+        try:
+            for piece in [endpoint.body] if isinstance(endpoint.body, str) else endpoint.body:
+                request.wfile.write(piece.encode())
+        finally:
+            endpoint.hung_up.set()
+
+    def says(text):
+        endpoint.body = f"data: {json.dumps({'choices': [{'delta': {'content': text}}]})}\n\ndata: [DONE]\n\n"
+
+    endpoint = SimpleNamespace(status=200, kind="text/event-stream", headers={}, body="", asked=[], says=says)
+    endpoint.refuses, endpoint.hung_up = lambda request: None, threading.Event()
+    endpoint.name = f"remote:some@model:7b@{serving(answer)}/v1"
+    return endpoint
 
 
 class Inbox:

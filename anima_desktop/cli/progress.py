@@ -36,13 +36,15 @@ class Meter:
             return ""
         if stage == "waiting":
             return f"Waiting for another download of {self._name}"
+        if stage == "limited":
+            return f"The model hub is busy. Asking again for {self._name} in {total - done} s"
         size = f" of {total / 1e6:,.0f} MB" if stage == "downloading" else ""
         return f"{stage.capitalize()} {self._name}: {percent}%{size}"
 
     def show(self, stage: str, done: int, total: int) -> None:
         if line := self.line(stage, done, total):
             if self._redraw:
-                click.echo(f"\r{line:<60}", err=True, nl=False)
+                click.echo(f"\r{line:<76}", err=True, nl=False)
             else:
                 terminal.note(line)
 

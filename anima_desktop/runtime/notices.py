@@ -81,7 +81,8 @@ class Downloading(Notice, frozen=True):
     """A voice's progress in bytes, a few times a second. A VoiceState follows the end, after a Trouble if it failed."""
 
     name: str
-    stage: Literal["waiting", "downloading", "converting"]
+    stage: Literal["waiting", "limited", "downloading", "converting"]
+    """While the hub is "limited", the numbers are the seconds of the wait."""
     done: int
     total: int
 

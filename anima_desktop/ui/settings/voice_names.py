@@ -26,4 +26,7 @@ def voice_state(voice: notices.VoiceState, download: notices.Downloading | None)
         return f"Speaks in the plain voice until you download {title} in Settings"
     if download and download.stage == "downloading":
         return f"Downloading {title}: {size(download.done)} of {size(download.total)}"
+    if download and download.stage == "limited":
+        minutes, seconds = divmod(download.total - download.done, 60)
+        return f"The model hub is busy. Asking again for {title} in {minutes}:{seconds:02}"
     return f"Preparing {title}"

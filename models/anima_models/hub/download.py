@@ -38,7 +38,7 @@ def fetch_file(
     path, watcher = _place(repo, filename), Watcher(on_progress, cancel)
     with sole_writer(path, watcher):
         if not path.is_file():
-            with transfer.connect() as client:
+            with transfer.connect(watcher) as client:
                 wanted = {path: transfer.describe(client, repo, filename)}
                 require_space(path.parent, transfer.bytes_missing(wanted))
                 transfer.download(client, wanted, watcher)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from anima_engine.errors import AnimaError
 
-Stage = Literal["waiting", "downloading", "converting"]
+Stage = Literal["waiting", "limited", "downloading", "converting"]
 
 
 class Cancelled(AnimaError):
@@ -16,7 +16,10 @@ class Cancelled(AnimaError):
 
 
 class Progress(Struct, frozen=True):
-    """Bytes done in a stage. "waiting", for another process that is fetching the same model, has a total of 0."""
+    """Bytes done in a stage. "waiting", for another process that is fetching the same model, has a total of 0.
+
+    "limited", while the hub takes no more requests, counts the seconds of that wait.
+    """
 
     stage: Stage
     done: int

@@ -17,6 +17,7 @@ import httpx
 from msgspec import Struct
 
 from anima_engine.errors import AnimaError
+from anima_models.hub.patience import PatientTransport
 from anima_models.hub.progress import Watcher
 from anima_models.network import transport_to
 
@@ -39,7 +40,7 @@ class Remote(Struct, frozen=True):
 
 
 @contextmanager
-def connect() -> Iterator[httpx.Client]:
+def connect(watcher: Watcher | None = None) -> Iterator[httpx.Client]:
     """A client for the hub that `HF_ENDPOINT` names, with the network's errors worded for the user."""
     if os.environ.get("HF_HUB_OFFLINE", "").lower() in {"1", "true", "yes", "on"}:
         raise AnimaError("The model is not on this machine, and HF_HUB_OFFLINE forbids downloading it.")
@@ -47,7 +48,7 @@ def connect() -> Iterator[httpx.Client]:
     try:
         with httpx.Client(
             base_url=endpoint,
-            transport=transport_to(endpoint),
+            transport=PatientTransport(transport_to(endpoint), watcher),
             headers={"User-Agent": "anima-desktop", "Accept-Encoding": "identity"},
             timeout=httpx.Timeout(READ_TIMEOUT_S, connect=CONNECT_TIMEOUT_S),
             follow_redirects=True,

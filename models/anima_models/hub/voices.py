@@ -81,7 +81,7 @@ def fetch(name: str, on_progress: OnProgress | None = None, cancel: threading.Ev
     with sole_writer(path, watcher):
         if path.is_file():
             return path
-        with transfer.connect() as client:
+        with transfer.connect(watcher) as client:
             wanted = _files_for(client, entry)
             weights = None if path in wanted else entry.weights
             # Converting writes a full-precision copy of the weights, then the voice.
