@@ -48,6 +48,7 @@ from anima_engine.settings import ProfileChanged, Settings, SettingsChanged, Voi
 from anima_engine.speech.briefing import brief_for, wording_seed
 from anima_engine.speech.crisis import confirms_check_in
 from anima_engine.speech.plan import Brief, Intent, Plan, Profile, Reason, Utterance
+from anima_engine.speech.privacy import retells_a_crisis
 from anima_engine.speech.turns import Reply, Turn
 from anima_engine.speech.words import content
 from anima_engine.state import State
@@ -205,8 +206,9 @@ class Companion:
         topic = content(turn.brief.topic)
         echoes = (topic - content(turn.brief.message) or topic) & content(utterance.text)
         sources = (*self.lore.without_unused(turn.sources, turn.brief, utterance.text), plan.topic if echoes else None)
+        private = turn.private or retells_a_crisis(utterance.text, turn.brief)
         with self.journal.transaction():
-            said = self._add_text("companion", utterance.text, chat=LIVED, private=turn.private, derived_from=sources)
+            said = self._add_text("companion", utterance.text, chat=LIVED, private=private, derived_from=sources)
             command = decide.HearSelf(plan, turn.seq, said, utterance.voice, appraisal, speaks_first, utterance.stopped)
             entry = self._life.run(command)[0]
             if turn.replaces is not None:
@@ -227,7 +229,7 @@ class Companion:
             crisis=plan.intent is Intent.REFER,
             reason=plan.reason if speaks_first else None,
             trouble=utterance.trouble,
-            private=turn.private,
+            private=private,
         )
 
     def regenerate(self, seq: int) -> Turn:

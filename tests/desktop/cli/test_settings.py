@@ -73,7 +73,7 @@ def test_voices_are_listed_fetched_chosen_and_removed(anima, held_hub):
 
 
 def test_choosing_an_endpoint_says_what_will_leave_the_app(anima, slow_endpoint):
-    assert "the recent conversation" in anima("voice", "use", slow_endpoint.name).err
+    assert "the present conversation" in anima("voice", "use", slow_endpoint.name).err
     assert "empty" in anima("voice", "key").error
     assert not slow_endpoint.prompts
 

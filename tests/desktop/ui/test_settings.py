@@ -56,7 +56,7 @@ def test_a_server_is_used_only_after_saying_what_it_will_be_sent(user, slow_endp
     assert not picker.use.isEnabled()
     picker.url.setText(slow_endpoint.name.partition("@")[2])
     picker.model.setText("slow")
-    assert "the recent conversation" in picker.about.text()
+    assert "the present conversation" in picker.about.text()
     assert user.settings.voice == "plain"
     user.click(picker.use)
     user.wait(lambda: user.settings.voice == slow_endpoint.name)

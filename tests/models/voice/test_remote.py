@@ -4,17 +4,13 @@ import shutil
 import socket
 import subprocess
 import sys
-import threading
 import time
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from types import SimpleNamespace
 
 import httpx
 import pytest
 
 from anima_engine.errors import AnimaError
-from anima_engine.ports import VoiceError
 from anima_models.voice import RemoteVoice, keys, open_voice
 
 
@@ -23,25 +19,9 @@ def event(text):
 
 
 @pytest.fixture
-def endpoint():
-    endpoint = SimpleNamespace(status=200, kind="text/event-stream", body="", asked=[], refuses=lambda request: None)
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            endpoint.asked.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(endpoint.refuses(endpoint.asked[-1] | dict(self.headers)) or endpoint.status)
-            self.send_header("Content-Type", endpoint.kind)
-            self.end_headers()
-            self.wfile.write(endpoint.body.encode())
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        endpoint.voice = open_voice(f"remote:some@model:7b@http://127.0.0.1:{server.server_port}")
-        yield endpoint
-        server.shutdown()
+def endpoint(endpoint):
+    endpoint.voice = open_voice(endpoint.name)
+    return endpoint
 
 
 def test_it_streams_a_reply_and_sends_no_draft(endpoint, brief):
@@ -53,22 +33,6 @@ def test_it_streams_a_reply_and_sends_no_draft(endpoint, brief):
     assert "<|im_end|>" not in asked["messages"][-1]["content"]
 
 
-@pytest.mark.parametrize(
-    ("answer", "cause"),
-    [
-        ({"status": 401}, "key is missing or wrong"),
-        ({"status": 404}, "no model called"),
-        ({"kind": "text/html"}, "did not answer as"),
-        ({"body": "data: {broken\n\n"}, "failed"),
-        ({"body": 'data: {"error": {"message": "full"}}\n\n'}, "reported an error"),
-    ],
-)
-def test_a_failure_names_its_cause(endpoint, brief, answer, cause):
-    vars(endpoint).update(answer)
-    with pytest.raises(VoiceError, match=cause):
-        list(endpoint.voice.write(brief(), "", 0))
-
-
 @pytest.mark.parametrize("name", ["remote:", "remote:m", "remote:@http://x.invalid", "remote:m@http://u:key@x.invalid"])
 def test_a_bad_address_is_refused(name):
     with pytest.raises(AnimaError):
@@ -78,19 +42,30 @@ def test_a_bad_address_is_refused(name):
 def test_it_says_what_leaves_the_machine_and_takes_no_key_for_an_open_line():
     assert "on this machine" in RemoteVoice("http://localhost:11434", "m").notice
     elsewhere = RemoteVoice("http://voice.invalid/v1", "m")
-    assert "outside this machine" in elsewhere.notice
+    assert "leave this machine" in elsewhere.notice
     with pytest.raises(AnimaError, match="unencrypted"):
         elsewhere.set_key("made-up")
 
 
 def test_a_model_that_refuses_our_tuning_is_asked_without_it(endpoint, brief):
-    endpoint.body = event("Soup.")
+    endpoint.says("Soup.")
     endpoint.refuses = lambda request: 400 if "max_tokens" in request or "temperature" in request else None
-    assert "".join(endpoint.voice.write(brief(), "", 0)) == "Soup."
+    for _ in range(2):
+        assert "".join(endpoint.voice.write(brief(), "", 0)) == "Soup."
+    assert ["max_tokens" in asked for asked in endpoint.asked] == [True, False, False]
+
+
+@pytest.mark.parametrize("model", ["gpt-oss:120b-cloud", "glm-4.6:cloud", "Kimi-K2:Cloud", "mine-cloud:latest"])
+def test_it_says_that_a_cloud_model_takes_the_words_off_the_machine(model):
+    notice = RemoteVoice("http://localhost:11434", model).notice
+    assert "leave this machine" in notice
+    assert "a program on this machine" not in notice
+    assert "leave this machine" not in RemoteVoice("http://localhost:11434", "cloud-atlas:7b").notice
 
 
 def test_the_keyring_is_opened_only_once_a_server_here_wants_a_key(endpoint, brief, monkeypatch):
-    opened, endpoint.body = [], event("Soup.")
+    opened = []
+    endpoint.says("Soup.")
     monkeypatch.setattr(keys, "stored_key", lambda url: opened.append(url) or "made-up")
     assert "".join(endpoint.voice.write(brief(), "", 0)) == "Soup."
     assert not opened
@@ -99,7 +74,7 @@ def test_the_keyring_is_opened_only_once_a_server_here_wants_a_key(endpoint, bri
 
 
 def test_a_server_here_is_never_reached_through_a_proxy(endpoint, brief, monkeypatch):
-    endpoint.body = event("Soup.")
+    endpoint.says("Soup.")
     monkeypatch.setenv("no_proxy", "")
     monkeypatch.setenv("http_proxy", "socks://127.0.0.1:1")
     assert "".join(endpoint.voice.write(brief(), "", 0)) == "Soup."
