@@ -32,6 +32,7 @@ from anima_engine.companion import Companion
 from anima_engine.conversation import Replied
 from anima_engine.history import History
 from anima_engine.keeping import archive, backups, damage, exporting, restoring
+from anima_engine.keeping.forgetting import Choice
 from anima_engine.lab.scenarios import pool
 from anima_engine.log.database import LOG_NAME
 from anima_engine.memory.memory import Memory
@@ -103,15 +104,11 @@ def reading(history: History) -> Iterator[Feature]:
     yield Feature("recall, first", ("recall", ASKED), partial(memory.recall, ASKED))
     yield Feature("recall, later", call=partial(memory.recall, "who came to dinner?"))
     yield Feature("facts", ("facts",), memory.facts)
-    for name, choice in (("a word", {"matching": "garden"}), ("everything", {"everything": True})):
-        yield Feature(f"preview of forgetting {name}", call=lambda choice=choice: previewed(history, memory, choice))
+    for name, choice in (("a word", Choice(matching="garden")), ("everything", Choice(everything=True))):
+        yield Feature(f"preview of forgetting {name}", call=lambda choice=choice: forgetting.preview(history, choice))
     yield Feature("training set", ("train", "--dry-run", "--voice", SPOKEN_BY), partial(prospect, history, SPOKEN_BY))
     yield Feature("verify", ("verify",), history.verify)
     yield Feature("doctor", ("doctor",))
-
-
-def previewed(history: History, memory: Memory, choice: dict[str, object]) -> forgetting.Preview:
-    return forgetting.preview(history, memory.doomed(**choice))
 
 
 def writing(home: Path) -> Iterator[Feature]:
@@ -150,9 +147,6 @@ def writing(home: Path) -> Iterator[Feature]:
         companion.say(SAID)
         backups.back_up(home)
         yield Feature("forget what a backup holds", call=partial(forget, companion))
-        companion.say(SAID)
-    backups.back_up(home)
-    yield Feature("the same, with the new backup", forgetting_, opened(forget))
 
 
 def by_command(home: Path, feature: Feature) -> str:

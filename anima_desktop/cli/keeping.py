@@ -114,19 +114,6 @@ def import_card(file: Path) -> None:
     terminal.emit({"messages": 0} | terminal.fields_of(adopted), "\n".join(told))
 
 
-def forget_in_copies(text: str, *, agreed: bool) -> int:
-    """For text that the log does not hold, but a life that a restore left behind may. Counts the copies that went."""
-    from anima_engine.keeping import backups
-
-    if not (found := backups.holding(terminal.home(), text)):
-        return 0
-    terminal.note(f"The companion does not hold that text, but these copies may: {', '.join(map(str, found))}")
-    if not agreed:
-        terminal.require_consent("delete them for good", "nothing was erased")
-    backups.delete(terminal.home(), found)
-    return len(found)
-
-
 def back_up_daily() -> None:
     """After a command has printed its result. A running app sees to it by itself."""
     from anima_desktop.runtime import channel, keeping

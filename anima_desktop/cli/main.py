@@ -10,7 +10,7 @@ from anima_desktop.cli import terminal
 from anima_engine.errors import AnimaError
 
 INTERRUPTED = 130
-BACKED_UP_AFTER = {"say", "chat", "import", "forget"}
+BACKED_UP_AFTER = {"say", "chat", "import"}
 """For someone who never runs the app, the daily backup follows these."""
 
 # Each command's module and summary, by section, so that the list of commands loads none of them.
@@ -29,7 +29,7 @@ COMMANDS = {
     "Memory": {
         "recall": ("memory", "Search its memory."),
         "facts": ("memory", "What it believes about you."),
-        "forget": ("memory", "Erase messages, and all that came of them."),
+        "forget": ("forgetting", "Erase messages, and all that came of them."),
         "import": ("memory", "Bring in chats, a character card or an exported companion."),
     },
     "Settings": {

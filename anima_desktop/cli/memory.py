@@ -1,10 +1,10 @@
-"""Commands that search, correct, erase and add to what it remembers."""
+"""Commands that search, correct and add to what it remembers."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, date, datetime, timedelta
+from datetime import datetime
 from functools import partial
 from operator import methodcaller
 from pathlib import Path
@@ -14,20 +14,17 @@ import click
 
 from anima_desktop.cli import keeping, terminal
 from anima_desktop.cli.progress import Meter, fetched_embedder
-from anima_desktop.cli.reading import SEQ, parse_time
-from anima_desktop.cli.stored import lived_home, open_history
-from anima_engine.errors import AnimaError
+from anima_desktop.cli.reading import SEQ
+from anima_desktop.cli.stored import lived_home
 
 if TYPE_CHECKING:
-    from anima_engine.log.payloads import Payload
     from anima_engine.memory.facts import Fact
     from anima_engine.memory.memory import Memory
     from anima_engine.ports import Embedder
 
-PREVIEWED = 20
 SHOWN_CHARACTERS = 200
 SLOW_CHECK_BYTES = 20_000_000
-WHOSE = {"user": "you", "companion": "it", "topic": "topic", "fact": "fact", "profile": "name"}
+WHOSE = {"user": "you", "companion": "it"}
 
 
 @click.command(cls=terminal.TextCommand)
@@ -44,7 +41,7 @@ def recall(count: int, words: tuple[str, ...]) -> None:
         typed = " ".join(words).encode(errors="replace").decode()  # an argument may hold bytes that are not text
         for query in [typed] if words else terminal.lines():
             hits = memory.recall(query, count, datetime.now().astimezone())
-            rows = [_row(hit.id, hit.at, hit.speaker, hit.text) for hit in hits] or ["Nothing found."]
+            rows = [row(hit.id, hit.at, hit.speaker, hit.text) for hit in hits] or ["Nothing found."]
             terminal.emit({"hits": hits}, "\n".join(rows if words else [query, *rows, ""]))
 
 
@@ -84,46 +81,6 @@ def pin(fact: int) -> None:
 def unpin(fact: int) -> None:
     """Let a fact come up only when it bears on the talk."""
     _pin(fact, pinned=False)
-
-
-@click.command()
-@click.argument("ids", nargs=-1, type=SEQ, metavar="[ID]...")
-@click.option("--matching", metavar="TEXT", help="All that holds this text, in any letter case.")
-@click.option("--from", "start", metavar="TIME", help="All said from this day or time on.")
-@click.option("--until", "end", metavar="TIME", help="All said up to the end of this day, or before this time.")
-@click.option("--everything", is_flag=True, help="Every message, fact, topic and name.")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
-def forget(
-    ids: tuple[int, ...], matching: str | None, start: str | None, end: str | None, everything: bool, yes: bool
-) -> None:
-    """Erase messages or facts for good, and all that came of them. `recall` and `facts` show their IDs."""
-    from anima_desktop.runtime import operations
-    from anima_engine.learning import ledger
-    from anima_engine.views.forgetting import UNSEARCHABLE, preview
-    from anima_engine.views.story import counted
-
-    between = _between(start, end)
-    if sum((bool(ids), matching is not None, between is not None, everything)) != 1:
-        raise click.UsageError("Choose one of: IDs, --matching, --from and --until, or --everything.")
-    with _reading() as memory:
-        doomed = memory.doomed(ids=ids, matching=matching, between=between, everything=everything)
-    going = [payload.id for payload in doomed]
-    if unknown := set(ids) - set(going):
-        raise AnimaError(f"nothing has the ID {min(unknown)}: `anima recall` and `anima facts` show IDs")
-    with open_history() as history:
-        training = preview(history, doomed).training
-    if training:
-        terminal.note(training if doomed else f"{UNSEARCHABLE} {training}")
-    if (doomed or training) and not yes:
-        _confirm(doomed)
-    count = operations.write(terminal.home(), methodcaller("forget", going))
-    if matching and not doomed:
-        count = keeping.forget_in_copies(matching, agreed=yes)
-    nothing = "What its voice had learned is deleted. Nothing else matches." if training else "Nothing matches."
-    terminal.emit({"forgotten": count}, f"Forgot {counted(count, 'item')}." if count else nothing)
-    with open_history() as history:
-        if training and ledger.read(history.events).lost_to_forgetting:
-            terminal.note("What its voice had learned from forgotten words is deleted. `anima train` trains it again.")
 
 
 @click.command("import")
@@ -186,35 +143,7 @@ def _show_fact(fact: Fact) -> None:
     terminal.emit(fact, f"{fact.id:>6}  {fact.text}{status}\n{'':8}from {source}, {terminal.when(fact.at)}")
 
 
-def _between(start: str | None, end: str | None) -> tuple[datetime, datetime] | None:
-    if start is None and end is None:
-        return None
-    first = datetime.min.replace(tzinfo=UTC) if start is None else parse_time(start)
-    last = datetime.max.replace(tzinfo=UTC) if end is None else parse_time(_after_day(end))
-    if last <= first:
-        raise AnimaError("--until must be later than --from")
-    return first, last
-
-
-def _after_day(written: str) -> str:
-    try:
-        return (date.fromisoformat(written.strip()) + timedelta(days=1)).isoformat()
-    except (ValueError, OverflowError):
-        return written
-
-
-def _confirm(doomed: list[Payload]) -> None:
-    from anima_engine.views.story import counted
-
-    for payload in doomed[:PREVIEWED]:
-        terminal.note(_row(payload.id, payload.at, payload.kind, payload.text))
-    if len(doomed) > PREVIEWED:
-        terminal.note(f"and {len(doomed) - PREVIEWED:,} more")
-    things = counted(len(doomed), "item") if doomed else "what its voice learned"
-    terminal.require_consent(f"forget {things} for good", "nothing was erased")
-
-
-def _row(payload: int, at: datetime, kind: str, text: str) -> str:
+def row(payload: int, at: datetime, kind: str, text: str) -> str:
     line = terminal.one_line(text)
-    short = line if len(line) <= SHOWN_CHARACTERS else f"{line[:SHOWN_CHARACTERS]}…"
+    short = line if len(line) <= SHOWN_CHARACTERS else f"{line[:SHOWN_CHARACTERS]}… ({len(text):,} characters)"
     return f"{payload:>6}  {terminal.when(at)}  {WHOSE.get(kind, kind):<5}  {short}"

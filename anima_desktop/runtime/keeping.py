@@ -1,4 +1,4 @@
-"""The daily backup, and the operation that adopts a character card."""
+"""The daily backup, and the operations that forget and that adopt a character card."""
 
 from __future__ import annotations
 
@@ -17,7 +17,9 @@ from anima_engine.keeping import shelf
 if TYPE_CHECKING:
     from anima_desktop.runtime.channel import Tell
     from anima_desktop.runtime.session import Session
+    from anima_engine.companion import Companion
     from anima_engine.keeping.cards import Card
+    from anima_engine.keeping.forgetting import Plan
     from anima_engine.keeping.persona import Adopted
 
 QUIET_S = 45.0
@@ -75,6 +77,16 @@ class DailyBackup:
             if not self._complained:
                 self._tell(notices.Trouble(trouble))
         self._complained = bool(trouble)
+
+
+def forget(companion: Companion, *, plan: Plan, without_backup: bool) -> int | None:
+    """None if the plan is outdated, since the type of an error does not cross between processes."""
+    from anima_engine.keeping.forgetting import Outdated
+
+    try:
+        return companion.carry_out(plan, without_backup=without_backup)
+    except Outdated:
+        return None
 
 
 def adopt_card(session: Session, tell: Tell, *, card: Card) -> Adopted:

@@ -194,6 +194,7 @@ class Session:
 
     def _publish(self, companion: Companion) -> None:
         from anima_engine.conversation import Forgotten
+        from anima_engine.keeping import leftovers
 
         state, before = companion.state, self._shown
         appended = before is not None and state.seq != before.status.seq
@@ -204,6 +205,7 @@ class Session:
         if before and appended and any(companion.history.events.read(before.status.seq, state.seq, [Forgotten])):
             self._talk.stop_current()
             self.voices.forget()
+            leftovers.clear_voice_state(self.home)  # the voice may have saved it again before it stopped
             self.tell(notices.Forgot())
         if now != before:
             self.tell(now)

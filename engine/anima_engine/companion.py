@@ -28,7 +28,7 @@ from anima_engine.conversation import (
 )  # fmt: skip
 from anima_engine.errors import AnimaError
 from anima_engine.history import History
-from anima_engine.keeping import backups, damage, homes, leftovers
+from anima_engine.keeping import damage, forgetting, homes, leftovers
 from anima_engine.learning import commands as learning
 from anima_engine.life import Life, LongAbsence
 from anima_engine.log.event import Entry, offset_of
@@ -214,6 +214,8 @@ class Companion:
             if turn.replaces is not None:
                 self.journal.append(ReplyRegenerated(), cause=turn.replaces)
                 self.memory.erase([feedback.reply_at(self.history, turn.replaces)[1].reply])
+        if turn.replaces is not None:
+            self._drop_old_wording()
         assert isinstance(entry.event, Replied)
         m = self._life.m
         return Reply(
@@ -247,6 +249,7 @@ class Companion:
             with self.journal.transaction():
                 self.journal.append(ReplyEdited(), cause=seq)
                 reword(self.journal.database, line, text)
+            self._drop_old_wording()
 
     def rate(self, seq: int, rating: Rating) -> None:
         feedback.reply_at(self.history, seq)
@@ -289,34 +292,46 @@ class Companion:
 
     def edit_fact(self, fact: int, text: str) -> Fact:
         self.arrive()
+        leftovers.clear_voice_state(self.journal.database.home)
         return self.memory.edit_fact(self.journal, fact, _checked(text, "fact", LONGEST_MESSAGE))
 
     def pin_fact(self, fact: int, pinned: bool = True) -> Fact:
         self.arrive()
         return self.memory.pin_fact(self.journal, fact, bool(pinned))
 
-    def forget(self, ids: Collection[int]) -> int:
-        """Erase payloads and all that derives from them, and count them. `memory.doomed` shows what would go."""
-        doomed = tuple(payload.id for payload in self.memory.doomed(ids=ids))
-        leftovers.clear(self.journal.database.home)
-        if not doomed:  # the words may outlive a reply that was regenerated, in the file or in an adapter
-            self.memory.scrub()
-            learning.forget_unsearchable(self)
-            return 0
-        self.arrive()
-        with backups.forgetting(self.journal.database, doomed, self._clock(), self._aside):
-            with learning.forgetting(self.journal, doomed) as learned, self.journal.transaction():
-                entries = self._life.run(decide.Forget(doomed))
-                forgotten = next(entry.seq for entry in entries if isinstance(entry.event, Forgotten))
-                learning.retire_learned(self.journal, learned, forgotten)
-                self.memory.erase(doomed)
-            self.memory.scrub()
-        return len(doomed)
+    def forget(self, ids: Collection[int], *, without_backup: bool = False) -> int:
+        """Erase payloads and all that derives from them, and count them. `memory.doomed` shows what would go.
+
+        Raises NoRoom if backups would go before a clean one could be made, unless that is allowed.
+        """
+        return self._forget(self.memory.choice_behind(ids), None, without_backup)
+
+    def carry_out(self, plan: forgetting.Plan, *, without_backup: bool = False) -> int:
+        """As `forget`, but it raises Outdated rather than take anything that the plan did not list."""
+        return self._forget(plan.choice, plan, without_backup)
 
     def arrive(self) -> None:
         """Bring the log up to now, ahead of another event. A doubtful clock is no reason to refuse that event."""
         with suppress(LongAbsence):
             self.catch_up()
+
+    def _forget(self, choice: forgetting.Choice, agreed: forgetting.Plan | None, without_backup: bool) -> int:
+        self.arrive()
+        with forgetting.clearing(self.history, choice, agreed, self._clock(), without_backup=without_backup) as due:
+            with learning.forgetting(self.journal, due.training), self.journal.transaction():
+                entries = self._life.run(decide.Forget(due.ids)) if due.ids else []
+                forgotten = next((entry.seq for entry in entries if isinstance(entry.event, Forgotten)), None)
+                learning.retire_learned(self.journal, due.training, forgotten)
+                self.memory.erase(due.ids)
+            self.memory.scrub()
+        return len(due.ids) or len(due.copies)
+
+    def _drop_old_wording(self) -> None:
+        """The new words stand in any case. What a reader or a full disk prevents, the next start does."""
+        with suppress(AnimaError):
+            leftovers.clear_voice_state(self.journal.database.home)
+        with suppress(AnimaError):
+            self.memory.scrub()
 
     def _add_text(
         self,

@@ -1,25 +1,39 @@
 """Forgetting: it shows all that will go, and takes exactly that."""
 
 from datetime import datetime, timedelta
-from typing import Any
+from operator import methodcaller
+from pathlib import Path
 
 from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import QDateEdit, QDialog, QStackedWidget, QWidget
 
+from anima_desktop.ui.keeping.sheets import sentence
 from anima_desktop.ui.link import Link
-from anima_desktop.ui.look.entries import EntryList
-from anima_desktop.ui.look.widgets import Button, SearchField, Segments, card, column, holding, label, named, row
+from anima_desktop.ui.look.entries import Entry, EntryList
+from anima_desktop.ui.look.widgets import (
+    Button,
+    SearchField,
+    Segments,
+    Switch,
+    card,
+    column,
+    holding,
+    label,
+    named,
+    row,
+)
 from anima_desktop.ui.memory.lines import line_entry
-from anima_engine.companion import Companion
-from anima_engine.keeping import backups
-from anima_engine.memory.memory import Memory
+from anima_engine.keeping.forgetting import Choice
+from anima_engine.log.payloads import Payload
 from anima_engine.views.forgetting import Preview, preview
 
+LINES_AT_A_TIME = 200
 WHAT_STAYS = (
     "This cannot be undone. What stays: when you talked, how it affected its mood, anything said later in other "
     "words, and copies you exported."
 )
-EVERYTHING = "Every message, fact and name. Its nature and the shape of its timeline stay, without any words of yours."
+INSIDE = "Inside words too"
+EVERYTHING = "Every message, fact and name, and the persona. Its nature and the shape of its timeline stay."
 
 
 class ForgetDialog(QDialog):
@@ -28,21 +42,25 @@ class ForgetDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Forget")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._link, self._item, self._preview = link, item, Preview()
+        self._link, self._item, self._listed, self._refusal = link, item, 0, ""
+        self._preview: Preview | None = None
         self.ways, self._fields = Segments(["By words", "By dates", "Everything"]), QStackedWidget()
-        self.words = SearchField("The words to forget")
+        self.words, self.inside = SearchField("The words to forget"), Switch(INSIDE)
         self.first, self.last = (_day_field(name, link.now()) for name in ("First day", "Last day"))
         self.summary, self.doomed = label(role="strong"), EntryList("What will be forgotten")
+        self.warnings = label(role="danger")
+        words = row(self.words, label(INSIDE, "muted", wrap=False), self.inside)
+        words.setStretch(0, 1)
         self.confirm = Button("Forget", self._forget, "primary")
         days = row(label("From", wrap=False), self.first, label("to", wrap=False), self.last, None)
-        for field in (self.words, holding(days), label(EVERYTHING, "muted")):
+        for field in (holding(words), holding(days), label(EVERYTHING, "muted")):
             self._fields.addWidget(field)
         self._fields.setFixedHeight(38)
         self._chooser = holding(column(self.ways, self._fields))
         listed = card(self.doomed, margins=(6, 6, 4, 6))
         foot = row(None, Button("Cancel", self.reject), self.confirm)
         title = label("Forget" if item is None else "Forget this?", "title")
-        parts = title, self._chooser, self.summary, listed, label(WHAT_STAYS, "small"), foot
+        parts = title, self._chooser, self.summary, self.warnings, listed, label(WHAT_STAYS, "small"), foot
         self.setLayout(column(*parts, gap=12, margins=(28, 22, 28, 20)))
         self.resize(580, 560 if item is None else 460)
         self._chooser.setVisible(item is None)
@@ -52,45 +70,76 @@ class ForgetDialog(QDialog):
         self.words.textChanged.connect(lambda: self.confirm.setEnabled(False))
         for changed in (self.ways.chosen, self.words.searched, self.first.dateChanged, self.last.dateChanged):
             changed.connect(self._look)
+        self.inside.toggled.connect(self._look)
+        self.doomed.ran_out.connect(self._list_more)
         self._look()
 
-    def _chosen(self) -> dict[str, Any]:
+    def reject(self) -> None:
+        """Once it is forgetting, it stays to show the outcome."""
+        if self.isEnabled():
+            super().reject()
+
+    def _chosen(self) -> Choice:
         if self._item is not None:
-            return {"ids": [self._item]}
+            return Choice(ids=(self._item,))
         if self._fields.currentIndex() == 0:
-            return {"matching": self.words.text()} if self.words.text().strip() else {}
+            words = self.words.text()
+            return Choice(matching=words, inside_words=self.inside.isChecked()) if words.strip() else Choice()
         if self._fields.currentIndex() == 1:
             first, last = sorted(datetime(*field.date().getDate()) for field in (self.first, self.last))  # noqa: DTZ001
-            return {"between": (first.astimezone(), (last + timedelta(days=1)).astimezone())}
-        return {"everything": True}
+            return Choice(between=(first.astimezone(), (last + timedelta(days=1)).astimezone()))
+        return Choice(everything=True)
 
     def _look(self) -> None:
-        choice = self._chosen()
+        self._preview = None
         self.confirm.setEnabled(False)
-        self.confirm.show_as("Erase everything" if "everything" in choice else "Forget")
-        self._link.read(
-            lambda history: (choice, preview(history, Memory(history.database, None).doomed(**choice))), self._show
-        )
+        if (choice := self._chosen()) == Choice():
+            self.summary.setText("You will see all that would go before anything does.")
+            self.warnings.hide()
+            self.doomed.fill([])
+        else:
+            self._link.read(lambda history: preview(history, choice), self._show)
 
-    def _show(self, answer: tuple[dict[str, Any], Preview]) -> None:
-        choice, found = answer
-        if choice == self._chosen():
-            self._preview = found
-            summary = f"{found.summary} {found.training}".strip()
-            self.summary.setText(summary if choice else "You will see all that would go before anything does.")
-            self.doomed.fill([line_entry(line, self._link.name) for line in found.shown])
-            self.confirm.setEnabled(bool(choice and (found.ids or found.training)))
+    def _show(self, found: Preview) -> None:
+        if found.plan.choice != self._chosen():
+            return
+        self._preview, self._listed = found, 0
+        stay = f" It is inside a longer word in {found.inside_words:,} more, which stay." if found.inside_words else ""
+        self.summary.setText(found.summary + stay)
+        self.warnings.setText(" ".join(filter(None, (self._refusal, *found.warnings))))
+        self.warnings.setVisible(bool(self.warnings.text()))
+        self._refusal = ""
+        self.doomed.fill([])
+        self._list_more()
+        act = "Erase everything" if found.plan.choice.everything else "Forget"
+        self.confirm.show_as(f"{act} without a backup" if found.plan.no_room else act)
+        self.confirm.setEnabled(bool(found.plan.losses))
+
+    def _list_more(self) -> None:
+        if (found := self._preview) and found.plan.losses:
+            going: list[Payload | Path] = [*found.plan.doomed, *found.files]
+            page = going[self._listed : self._listed + LINES_AT_A_TIME]
+            self._listed += len(page)
+            self.doomed.extend([self._entry(found, each) for each in page])
+
+    def _entry(self, found: Preview, going: Payload | Path) -> Entry:
+        if isinstance(going, Path):
+            return Entry(going, found.files[going], note=str(going))
+        return line_entry(going, self._link.name, found.names.get(going.id, ""))
 
     def _forget(self) -> None:
-        ids, words = list(self._preview.ids), self._chosen().get("matching")
+        if found := self._preview:
+            self.setEnabled(False)
+            forget = methodcaller("carry_out", found.plan, without_backup=found.plan.no_room)
+            self._link.command(forget, self._forgot, self._refused)
 
-        def forget(companion: Companion) -> None:
-            home = companion.history.database.home
-            if not companion.forget(ids) and words and (copies := backups.holding(home, words)):
-                backups.delete(home, copies)
-
-        self._link.command(forget)
+    def _forgot(self, _: object) -> None:
         self.accept()
+
+    def _refused(self, cause: str) -> None:
+        self.setEnabled(True)
+        self._refusal = sentence(cause)
+        self._look()
 
 
 def _day_field(name: str, today: datetime) -> QDateEdit:

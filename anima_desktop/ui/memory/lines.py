@@ -7,7 +7,7 @@ from anima_engine.log.payloads import LIVED, Payload
 _KINDS = {"user": "You", "topic": "A topic", "fact": "A fact", "profile": "A name or description"}
 
 
-def line_entry(line: Payload, name: str) -> Entry:
+def line_entry(line: Payload, name: str, called: str = "") -> Entry:
     imported = line.kind in ("user", "companion") and line.chat != LIVED
-    who = _KINDS.get(line.kind, "The other side" if imported else name)
+    who = called.capitalize() or _KINDS.get(line.kind, "The other side" if imported else name)
     return Entry(line, line.text, f"{who}  ·  {dates.moment(line.at)}{'  ·  Imported' if imported else ''}")

@@ -9,6 +9,7 @@ from anima_engine.errors import AnimaError
 from anima_engine.keeping import copies, shelf
 from anima_engine.log.database import LOG_NAME, Database, LogDamaged
 from anima_engine.log.store import EventStore
+from anima_engine.memory.forgetting import unscrubbed
 
 ALWAYS_CHECKED_BYTES = 4_000_000
 """A larger file is checked only if it is not as Anima closed it. The daily backup reads all of it in any case."""
@@ -40,7 +41,7 @@ def checked_log(home: Path, on_damage: OnDamage | None = None) -> Iterator[tuple
             crashed, sealed = found == LEFT_OPEN, found == _outline(home)
     with closing(Database(home, write=True, before_migrating=lambda: back_up(home, "before-migration"))) as database:
         thread, checking = ThreadPoolExecutor(1, "upkeep"), None
-        if crashed and not copies.unscrubbed(database, "Forgotten"):  # which opening finishes, by rewriting all text
+        if crashed and not unscrubbed(database):  # which opening finishes, by rewriting all text
             checking = thread.submit(_check_beside, database, on_damage)
         elif not sealed:
             check(database)

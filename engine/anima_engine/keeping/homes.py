@@ -14,10 +14,10 @@ from anima_engine.keeping import disk
 LOG = "anima.db"
 SCRATCH = "anima.scratch"
 BACKUP_NAME = r"\d+_\d{4}-\d\d-\d\dT[\d+-]+_[a-z-]+"
-DAMAGED_NAME = r"\d{4}-\d\d-\d\d_\w{8}"
+DAMAGED_NAME = r"\d{4}-[01]\d-[0-3]\d_\w{8}"
 RUN_NAME = r"[0-9a-f]{16}"
 
-_LOG_PARTS = r"anima\.db(-wal|-shm|-journal)?"
+_LOG_PARTS = r"anima\.db(-wal|-shm|-journal|-rescuing|-rescued)?"
 _OWN = re.compile(
     rf"""(backups/{BACKUP_NAME}/ | damaged/{DAMAGED_NAME}/ | scratch/(copy|staged|discarded|wreck|blank)/)*
     ( (scratch/)?{_LOG_PARTS} | (writer|backups|training|app)\.lock | app\.address | closed | window

@@ -7,7 +7,7 @@ the two, `reconcile` finds the file gone, and no forgotten word is left.
 from __future__ import annotations
 
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,7 +32,7 @@ from anima_engine.learning.events import (
     TrainingBegun,
     TrainingStopped,
 )
-from anima_engine.learning.forgetting import Stakes, stakes, still_said
+from anima_engine.learning.forgetting import Stakes, still_said
 from anima_engine.learning.ledger import Adapter, Ledger, Run
 from anima_engine.log.journal import Journal
 
@@ -142,35 +142,27 @@ def roll_back(companion: Companion, *, voice: str) -> int:
 
 
 @contextmanager
-def forgetting(journal: Journal, doomed: Collection[int]) -> Iterator[Stakes]:
+def forgetting(journal: Journal, going: Stakes) -> Iterator[None]:
     """Around an erasure. It first deletes the files of every run that may hold the words."""
-    going, home = stakes(journal, doomed), journal.database.home
+    home = journal.database.home
     try:
         with disk.explained(f"delete the trained voices in {home}"):
-            files.clear_adapters(home, [adapter for adapter in going.known.kept() if adapter not in going.adapters])
+            for path in (*files.of(home, going.adapters), *going.strays):
+                disk.remove(path)
             for adapter in going.quoting:
                 files.drop_samples(home, adapter.run)
         files.clear_work(home, None if going.unfinished else going.known.unfinished)
-        yield going
+        yield
     except AnimaError:
         reconcile(journal)
         raise
 
 
 def retire_learned(journal: Journal, going: Stakes, forgotten: int | None) -> None:
-    """In the transaction of the event `forgotten`, if there is one, with what `forgetting` gave."""
+    """In the transaction of the event `forgotten`, if there is one."""
     if going.unfinished:
         journal.append(TrainingStopped("forgetting"), cause=forgotten)
     _retire(journal, going.known, going.adapters, "forgetting", forgotten)
-
-
-def forget_unsearchable(companion: Companion) -> None:
-    """For a forgetting that found nothing in the log. The words may live on in what was trained on them."""
-    with forgetting(companion.journal, ()) as going:
-        if going.adapters or going.unfinished:
-            companion.arrive()
-            with companion.journal.transaction():
-                retire_learned(companion.journal, going, None)
 
 
 def reconcile(journal: Journal) -> None:

@@ -54,15 +54,6 @@ def drop_samples(home: Path, run: Run) -> None:
             file.write(json.encode(report))
 
 
-def clear_adapters(home: Path, keep: Iterable[Adapter]) -> None:
-    """Also those that the log does not know: they are from a life that a restore left behind."""
-    going = others(home, keep)
-    for path in going:
-        path.unlink()
-    if going:
-        disk.sync(home / ADAPTERS)
-
-
 def clear_work(home: Path, keep: Run | None) -> None:
     """A trainer that is still ending may hold or add a file. Its run clears up after it, and so does the next start."""
     for folder in (home / WORK).glob("*"):

@@ -1,6 +1,7 @@
 """What of its training may hold words that are to be forgotten. It changes nothing."""
 
 from collections.abc import Collection
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -16,8 +17,8 @@ class Stakes(Struct, frozen=True):
     """All that there is. The other fields say what of it is touched."""
     adapters: list[Adapter]
     unfinished: Run | None
-    strays: bool
-    """There are adapters that the log does not know, so nothing tells what they learned."""
+    strays: set[Path]
+    """The files of adapters that the log does not know, so it cannot tell what they learned."""
     quoting: list[Adapter]
     """These stay, but their samples may set them beside a version that learned the words."""
 
@@ -32,7 +33,7 @@ def stakes(log: History | Journal, doomed: Collection[int]) -> Stakes:
         known,
         [adapter for adapter in tainted if not adapter.retired],
         known.unfinished if known.unfinished and not still_said(log, known.unfinished, doomed) else None,
-        any(path.suffix in (".gguf", ".json") for path in files.others(log.database.home, known.kept())),
+        files.others(log.database.home, known.kept()),
         [adapter for adapter in known.kept() if spoke and adapter.number > spoke[0] and adapter not in tainted],
     )
 

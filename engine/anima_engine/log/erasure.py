@@ -1,6 +1,7 @@
 """Finding text and all that derives from it, deleting it, and clearing its bytes from the file."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from datetime import datetime
@@ -11,6 +12,13 @@ from anima_engine.errors import AnimaError
 from anima_engine.log.database import Database
 from anima_engine.log.payloads import Payload
 from anima_engine.log.schema import payloads, pictures, sources
+
+_UNSPACED = re.compile(
+    "[\u0e00-\u109f\u1100-\u11ff\u1780-\u17ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U000323af]"
+)
+"""Thai, Lao, Tibetan, Burmese, Khmer, Chinese and Japanese mark no word's end, and Korean joins particles to it."""
+_OF_EMOJI = re.compile("[\u20e3\ufe00-\ufe0f]")
+_NEGATION = re.compile(r"(?<=n)'t\b")
 
 
 def among(ids: Iterable[int]) -> Select[int]:
@@ -31,11 +39,25 @@ def may_hold(wanted: str) -> ColumnElement[bool]:
     return ~is_ascii | (func.instr(func.lower(text), longest) > 0) if longest.isascii() else ~is_ascii
 
 
-def holding(database: Database, text: str) -> list[int]:
+def holds(text: str, wanted: str) -> bool:
+    """Whether a folded text has another as whole words. "Ed's" has "Ed", but "don't" has no "Don"."""
+
+    def cuts_a_word(at: int) -> bool:
+        joined = 0 < at < len(text) and _is_in_a_word(text[at - 1]) and _is_in_a_word(text[at])
+        return joined or bool(_NEGATION.match(text, at))
+
+    start = text.find(wanted)
+    while start >= 0 and (cuts_a_word(start) or cuts_a_word(start + len(wanted))):
+        start = text.find(wanted, start + 1)
+    return start >= 0
+
+
+def holding(database: Database, text: str, *, inside_words: bool = False) -> list[int]:
     if not (wanted := folded(text)):
         raise AnimaError("the text to forget is empty")
     rows = database.connection.execute(select(payloads.c.id, payloads.c.text).where(may_hold(wanted)))
-    return [payload for payload, stored in rows if wanted in folded(stored)]
+    has = str.__contains__ if inside_words else holds
+    return [payload for payload, stored in rows if has(folded(stored), wanted)]
 
 
 def said_between(database: Database, start: datetime, end: datetime) -> list[int]:
@@ -90,6 +112,12 @@ def scrub(database: Database, annexes: Iterable[Table] = ()) -> None:
             f"the text is forgotten, but another program is reading {database.path}, "
             "so a copy stays in its write-ahead log until that program and Anima are closed"
         )
+
+
+def _is_in_a_word(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LNM" and not (
+        _UNSPACED.match(character) or _OF_EMOJI.match(character)
+    )
 
 
 def _ids(database: Database, condition: ColumnElement[bool]) -> list[int]:

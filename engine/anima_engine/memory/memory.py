@@ -19,6 +19,7 @@ from anima_engine.memory.asking import RECALL_WORDS, asks_own_past, asks_what_ha
 from anima_engine.memory.episodes import Episode, Episodes
 from anima_engine.memory.events import ChatsImported
 from anima_engine.memory.facts import Fact, Facts
+from anima_engine.memory.forgetting import Choice
 from anima_engine.memory.happenings import happenings
 from anima_engine.memory.index import IS_LINE, READER_EMBEDS, Index, OnEmbedded
 from anima_engine.memory.intake import FollowUp, Intake, Recollection
@@ -55,6 +56,7 @@ class Memory:
         self._episodes = Episodes(database)
         self._facts = Facts(database)
         self._subjects = Subjects(database)
+        self._last_doomed = set[int](), Choice()
         if database.writable:
             tables.prepare(database)
             forgetting.finish_interrupted(database, self._index)
@@ -207,15 +209,21 @@ class Memory:
         matching: str | None = None,
         between: tuple[datetime, datetime] | None = None,
         everything: bool = False,
+        inside_words: bool = False,
     ) -> list[Payload]:
         """What forgetting would take, with all that derives from it. It changes nothing."""
+        choice = Choice(
+            ids=tuple(ids), matching=matching, inside_words=inside_words, between=between, everything=everything
+        )
         with self._database.transaction():
-            chosen = [*ids, *(erasure.everything(self._database) if everything else ())]
-            if matching is not None:
-                chosen += erasure.holding(self._database, matching)
-            if between is not None:
-                chosen += erasure.said_between(self._database, *between)
-            return forgetting.doomed(self._database, chosen)
+            going = forgetting.doomed(self._database, choice)
+        self._last_doomed = {payload.id for payload in going}, choice
+        return going
+
+    def choice_behind(self, ids: Collection[int]) -> Choice:
+        """For the ids that `doomed` gave last, what it was asked. A backup may hold the same words under other ids."""
+        (found, choice), self._last_doomed = self._last_doomed, (set(), Choice())
+        return choice if found and found == set(ids) else Choice(ids=tuple(ids))
 
     def erase(self, ids: Collection[int]) -> None:
         """Delete what `doomed` gave, inside the transaction that records it. Copies stay in the file until `scrub`."""

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 from PySide6.QtCore import QDate, QPoint, Qt
 
@@ -42,7 +43,7 @@ def test_forgetting_by_words_by_dates_and_everything(user, qtbot):
         user.click(dialog.ways.buttons[way])
         prepare(dialog)
         user.wait(dialog.confirm.isEnabled)
-        going = {entry.key.id for entry in dialog.doomed.entries}
+        going = {entry.key.id for entry in dialog.doomed.entries if not isinstance(entry.key, Path)}
         before = {entry.key.id for entry in page.lines.entries}
         user.click(dialog.confirm)
         user.wait(lambda: {entry.key.id for entry in page.lines.entries} == before - going)
@@ -111,8 +112,27 @@ def test_words_that_only_a_trained_voice_still_holds_can_be_forgotten(user, qtbo
     dialog = user.dialog()
     qtbot.keyClicks(dialog.words, "zorblax")
     user.wait(dialog.confirm.isEnabled)
-    assert "deletes version 1" in dialog.summary.text()
+    assert "deletes version 1" in dialog.warnings.text()
     user.click(dialog.confirm)
     user.wait(lambda: "deleted version 1" in user.reads())
     assert not list((user.home / "adapters").iterdir())
-    assert not backups.holding(user.home, "zorblax")
+    assert not [path for path in user.home.rglob("*.db") if b"Zorblax" in path.read_bytes()]
+
+
+def test_the_dialog_lists_the_backups_that_go_and_asks_again_if_there_are_more(user, qtbot):
+    user.say("The word is zorblax.")
+    first = backups.back_up(user.home)
+    user.click(user.go("Memory").forget_many)
+    dialog = user.dialog()
+    qtbot.keyClicks(dialog.words, "zorbla")
+    user.wait(lambda: "inside a longer word" in dialog.summary.text())
+    assert not dialog.confirm.isEnabled()
+    user.click(dialog.inside)
+    user.wait(dialog.confirm.isEnabled)
+    assert first.folder in [entry.key for entry in dialog.doomed.entries]
+    second = backups.back_up(user.home)
+    user.click(dialog.confirm)
+    user.wait(lambda: second.folder in [entry.key for entry in dialog.doomed.entries])
+    assert ("nothing was erased" in dialog.warnings.text(), first.folder.exists()) == (True, True)
+    user.click(dialog.confirm)
+    user.wait(lambda: not second.folder.exists())

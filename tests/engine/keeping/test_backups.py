@@ -9,7 +9,7 @@ import pytest
 
 from anima_engine.errors import AnimaError
 from anima_engine.history import History
-from anima_engine.keeping import backups, copies, damage, shelf
+from anima_engine.keeping import backups, copies, shelf
 from anima_engine.keeping.restoring import restore
 from anima_engine.log.database import LOG_NAME, HomeBusy, LogDamaged, NoCompanion
 from anima_engine.memory.memory import Memory
@@ -114,7 +114,7 @@ def test_forgetting_reaches_a_life_that_a_restore_left_behind(house, holding):
     house.say("Nice weather.", "I told you about zorblax.")
     house.close()
     undo = restore(house.home, 1).undo
-    assert backups.holding(house.home, "ZORBLAX") == [undo.folder]
+    assert holding(undo.folder, "zorblax")
     house.open()
     house.say(SECRET)
     forget(house, "zorblax")
@@ -147,10 +147,10 @@ def test_forgetting_waits_for_a_backup_that_is_under_way(house, holding, monkeyp
     house.say(SECRET)
     copied, verify = threading.Event(), copies.verify
 
-    def slowly(folder):
+    def slowly(*given):
         copied.set()
         threading.Event().wait(0.1)
-        return verify(folder)
+        return verify(*given)
 
     monkeypatch.setattr(copies, "verify", slowly)
     (backing_up := threading.Thread(target=backups.back_up, args=[house.home])).start()
@@ -160,21 +160,6 @@ def test_forgetting_waits_for_a_backup_that_is_under_way(house, holding, monkeyp
     house.close()
     assert not holding(house.home, "zorblax")
     assert numbers(house)
-
-
-def test_a_large_companion_talks_while_the_backup_after_a_forgetting_is_made(house, holding, monkeypatch):
-    house.say(SECRET)
-    backups.back_up(house.home)
-    talked, verify = threading.Event(), copies.verify
-    monkeypatch.setattr(damage, "ALWAYS_CHECKED_BYTES", 0)
-    monkeypatch.setattr(copies, "verify", lambda folder: talked.wait(60) and verify(folder))
-    assert forget(house, "zorblax")
-    house.say("Thank you.")
-    assert shelf.is_due(house.home, house.now), "a crash here would leave it to the daily backup"
-    talked.set()
-    house.close()
-    assert [backup.occasion for backup in shelf.listed(house.home)] == ["forgetting"]
-    assert not holding(house.home, "zorblax")
 
 
 def test_a_companion_without_backups_gets_none_from_forgetting(house):

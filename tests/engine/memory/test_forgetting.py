@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from anima_engine.errors import AnimaError
-from anima_engine.memory.forgetting import ECHO_LINES
+from anima_engine.memory.echoes import ECHO_LINES
 
 
 def test_a_message_takes_all_that_came_of_it_and_leaves_no_bytes(talk):

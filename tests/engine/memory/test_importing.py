@@ -87,7 +87,7 @@ def test_importing_again_adds_only_what_is_new_and_nothing_forgotten(by_words):
     by_words.forget(matching="zorblax")
     assert by_words.bring([*chat, line("three")]) == 1
     assert by_words.bring([HEADER, line("another chat at the same time")]) == 1
-    by_words.forget(matching="e")
+    by_words.forget(matching="e", inside_words=True)
     assert b"ada" not in by_words.on_disk()
     assert by_words.bring(chat) == 2
 

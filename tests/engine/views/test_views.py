@@ -54,9 +54,9 @@ def test_a_page_keeps_ratings_and_closes_over_what_was_forgotten(house):
     house.companion.rate(first.seq, 1)
     house.companion.rate(last.seq, 1)
     house.companion.rate(last.seq, -1)
-    preview = forgetting.preview(house.companion.history, house.companion.memory.doomed(ids=[gone.id]))
+    preview = forgetting.preview(house.companion.history, forgetting.Choice(ids=(gone.id,)))
     assert preview.summary == "1 message will go."
-    house.companion.forget(preview.ids)
+    house.companion.carry_out(preview.plan)
     page = conversation.page(house.companion.history, gone.id)
     assert [message.rating for message in page.messages if not message.from_user] == [1, -1]
 
