@@ -147,6 +147,9 @@ def writing(home: Path) -> Iterator[Feature]:
         companion.say(SAID)
         backups.back_up(home)
         yield Feature("forget what a backup holds", call=partial(forget, companion))
+        companion.say(SAID)
+    backups.back_up(home)
+    yield Feature("the same, with the new backup", forgetting_, opened(forget))
 
 
 def by_command(home: Path, feature: Feature) -> str:

@@ -51,7 +51,7 @@ class Plan(Struct, frozen=True):
     @property
     def losses(self) -> set[int | Path]:
         """What needs the user's consent."""
-        return {*self.ids, *self.files} - set(self.leftovers)
+        return {*self.ids, *(path for path in self.files if path not in self.leftovers)}
 
 
 def plan(history: History, choice: Choice) -> Plan:

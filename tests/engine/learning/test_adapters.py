@@ -110,9 +110,10 @@ def test_a_restore_brings_back_the_version_of_its_time_and_forgetting_reaches_th
     restore(house.home, backup.number)
     house.open()
     assert known(house).current(pupil.VOICE) == first
-    assert later.exists()
     house.companion.forget([house.say("a later remark").id])
-    assert sorted(stored(house)) == sorted(files.of(house.home, [first]))
+    assert later.exists(), "undoing the restore needs it, and it cannot have learned that remark"
+    house.companion.forget([taught[1].id])
+    assert not stored(house)
 
 
 def test_a_forgetting_that_finds_nothing_still_reaches_what_a_restore_left_behind(house, taught, pupil):

@@ -21,6 +21,6 @@ def test_searching_and_forgetting_find_every_line_that_holds_the_text_when_folde
     lines = [by_words.hear("".join(chance.choices(pieces, k=3))) for _ in range(80)]
     for wanted in filter(folded, ("".join(chance.choices(pieces, k=chance.randint(1, 2))) for _ in range(80))):
         holding = [line for line in lines if folded(wanted) in folded(line.text)]
-        assert by_words.memory.doomed(matching=wanted) == holding
+        assert by_words.memory.doomed(matching=wanted, inside_words=True) == holding
         every_word = [line for line in lines if all(word in folded(line.text) for word in folded(wanted).split())]
         assert by_words.memory.search(wanted) == every_word[::-1]
