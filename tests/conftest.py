@@ -9,6 +9,7 @@ import threading
 import tomllib
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime, timedelta
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from queue import SimpleQueue
@@ -161,6 +162,37 @@ def endpoint(serving):
     endpoint.refuses, endpoint.hung_up = lambda request: None, threading.Event()
     endpoint.name = f"remote:some@model:7b@{serving(answer)}/v1"
     return endpoint
+
+
+@pytest.fixture
+def local_servers(serving, monkeypatch):
+    """Mocks in the place of the usual ports. Each answers with its entry in `lists`: JSON, or a status."""
+    from anima_models.voice.remote import servers
+
+    mocks = SimpleNamespace(asked=[], addresses={})
+    mocks.lists = {
+        "Ollama": {
+            "models": [
+                {"name": "llama3.2:latest"},
+                {"name": "nomic-embed-text:latest"},
+                {"name": "renamed:latest", "remote_host": "https://ollama.invalid:443"},
+            ]
+        },
+        "LM Studio": {"data": [{"id": "google/gemma-3-4b"}, {"id": "text-embedding-nomic-embed-text-v1.5"}]},
+        "llama-server": {"models": [{"name": "/models/a.gguf"}], "data": [{"id": "/models/a.gguf"}]},
+    }
+
+    def answer(program, request):
+        mocks.asked.append((program, request.command, request.path))
+        listed = mocks.lists[program]
+        request.send_response(listed if isinstance(listed, int) else 200)
+        request.end_headers()
+        request.wfile.write(json.dumps(listed).encode())
+
+    mocks.addresses = {program: serving(partial(answer, program)) for program in mocks.lists}
+    places = [servers.Place(at.program, mocks.addresses[at.program], at.listing) for at in servers.USUAL_PLACES]
+    monkeypatch.setattr(servers, "USUAL_PLACES", places)
+    return mocks
 
 
 class Inbox:

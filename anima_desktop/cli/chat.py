@@ -17,7 +17,7 @@ import click
 from anima_desktop.cli import terminal
 from anima_desktop.cli.progress import Meter
 from anima_desktop.cli.say import converse
-from anima_desktop.cli.voices import obtained, voice_option
+from anima_desktop.cli.voices import to_speak, voice_option
 from anima_engine.errors import AnimaError
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def chat(voice: str | None) -> None:
     Ctrl-C stops a reply. Ctrl-D or /quit leaves. /get downloads the chosen voice while the plain one goes on speaking.
     """
     with ExitStack() as held:
-        refused = _Chat(terminal.home(), obtained(voice), held).run()
+        refused = _Chat(terminal.home(), to_speak(voice), held).run()
     if refused and not terminal.interactive():
         click.get_current_context().exit(1)
 

@@ -13,7 +13,7 @@ import click
 from anima_desktop.cli import terminal
 from anima_desktop.cli.reading import SEQ
 from anima_desktop.cli.stored import lived_home
-from anima_desktop.cli.voices import obtained, voice_option
+from anima_desktop.cli.voices import to_speak, voice_option
 from anima_engine.errors import AnimaError
 
 MOST_CHARACTERS_READ = 20_000_000
@@ -32,7 +32,7 @@ def say(words: tuple[str, ...], voice: str | None) -> None:
     text = " ".join(words) if words else sys.stdin.read(MOST_CHARACTERS_READ).strip()
     if not text.strip():  # before a voice is downloaded or a companion born
         raise AnimaError("the message is empty")
-    converse(terminal.home(), text, obtained(voice), _hint_at_voice)
+    converse(terminal.home(), text, to_speak(voice), _hint_at_voice)
 
 
 @click.command(cls=terminal.TextCommand)

@@ -19,7 +19,11 @@ if TYPE_CHECKING:
     from anima_engine.outreach.limits import Pause
 
 AT_LOGIN = "start_at_login"
-SET_ELSEWHERE = {"voice": "`anima voice use`", "paused_until_s": "`anima pause` and `anima resume`"}
+SET_ELSEWHERE = {
+    "voice": "`anima voice use`",
+    "agreed_voices": "`anima voice use`",
+    "paused_until_s": "`anima pause` and `anima resume`",
+}
 SWITCH = {"on": True, "yes": True, "true": True, "1": True, "off": False, "no": False, "false": False, "0": False}
 WHEN_EMPTY = {"voice": "the default", "region": "the system's"}
 PROFILE_FIELDS = click.Choice(["name", "user-name", "persona", "examples", "greeting"])
@@ -190,6 +194,8 @@ def _shown(name: str, value: Any) -> str:
         return "on" if value else "off"
     if name == "paused_until_s":
         return _pause_in_words(value)
+    if isinstance(value, tuple):
+        return ", ".join(value) or "none"
     if value == "":
         return WHEN_EMPTY[name]
     return f"{value // 60:02}:{value % 60:02}" if name.endswith("_minute") else str(value)

@@ -14,7 +14,7 @@ import click
 from anima_desktop.cli import terminal
 from anima_desktop.cli.progress import fetched_embedder
 from anima_desktop.cli.reading import status_line
-from anima_desktop.cli.voices import obtained, voice_option
+from anima_desktop.cli.voices import to_speak, voice_option
 from anima_engine.errors import AnimaError
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def simulate(
         raise click.UsageError("--sample-minutes needs a number.")
     lines = _script(script, scenario, seed)
     with ExitStack() as held:
-        if speaker := open_voice(obtained(voice) or "plain"):
+        if speaker := open_voice(to_speak(voice) or "plain"):
             held.callback(speaker.close)
         home, embedder = _empty_home(held), fetched_embedder()
         life = held.enter_context(Simulation(home, lines[0].at, LearnedAppraiser(), embedder, seed=seed, voice=speaker))

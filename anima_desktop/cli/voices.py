@@ -7,13 +7,13 @@ import click
 
 from anima_desktop.cli import terminal
 from anima_desktop.cli.progress import Meter
-from anima_desktop.cli.stored import chosen_voice
+from anima_desktop.cli.stored import chosen_voice, stored_settings
 from anima_engine.errors import AnimaError
 
 voice_option = click.option(
     "--voice",
     metavar="V",
-    help="plain, a GGUF file, or a name from `anima voice list`, which is downloaded if need be.",
+    help="plain, a GGUF file, remote:MODEL@URL, or a name from `anima voice list`, which is downloaded if need be.",
 )
 
 
@@ -28,6 +28,16 @@ def obtained(name: str | None) -> str | None:
     if is_absent(name):
         with Meter(name) as meter:
             hub.fetch(name, meter.follow)
+    return name
+
+
+def to_speak(name: str | None) -> str | None:
+    """As `obtained`. Naming a remote voice is consent to it, so its notice comes first."""
+    name = obtained(name)
+    if name and name.startswith("remote:"):
+        from anima_models.voice import RemoteVoice
+
+        terminal.note(RemoteVoice.named(name).notice)
     return name
 
 
@@ -48,13 +58,15 @@ def list_() -> None:
     rows = [("plain", 0, True, "Composed from phrases, with no model.", "")]
     rows += [(e.name, e.size_mb, hub.is_ready(e.name), e.summary, e.licence) for e in hub.catalogue()]
     if chosen not in [row[0] for row in rows]:
-        rows.append((chosen, 0, chosen.startswith("remote:") or hub.is_ready(chosen), "Your own.", ""))
+        ready = chosen in stored_settings().agreed_voices or hub.is_ready(chosen)
+        rows.append((chosen, 0, ready, "Your own.", ""))
     for name, size_mb, ready, summary, licence in rows:
+        state = "ready" if ready else "not agreed" if name.startswith("remote:") else "not here"
         size = f"{size_mb:,} MB" if size_mb else ""
         fields = {"name": name, "size_mb": size_mb, "ready": ready, "chosen": name == chosen}
         terminal.emit(
             fields | {"summary": summary, "licence": licence},
-            f"{'*' if name == chosen else ' '} {name:<15} {size:>8}  {'ready' if ready else 'not here':<8}  {summary}",
+            f"{'*' if name == chosen else ' '} {name:<15} {size:>8}  {state:<8}  {summary}",
         )
 
 
@@ -83,6 +95,27 @@ def use(name: str) -> None:
         terminal.note(f"The plain voice speaks until you run `anima voice get {name}`.")
     elif (opened := open_voice(name)) and opened.notice:
         terminal.note(opened.notice)
+
+
+@voice.command()
+@click.pass_context
+def servers(context: click.Context) -> None:
+    """Look for Ollama, LM Studio and llama-server at their usual ports on this machine, and list their models."""
+    from anima_models.voice.remote import servers
+
+    found = servers.find(servers.USUAL_PLACES)
+    for number, offer in enumerate(found.offers, 1):
+        terminal.emit(offer, f"{number:>2}  {offer.name}  ({offer.whereabouts})")
+    for remark in found.remarks:
+        terminal.note(remark)
+    if not found.offers or terminal.wants_json():
+        return
+    if not terminal.interactive():
+        terminal.note("`anima voice use` with one of these names chooses it.")
+        return
+    among = click.IntRange(0, len(found.offers))
+    if number := click.prompt("Which should speak? 0 changes nothing", default=0, type=among, err=True):
+        context.invoke(use, name=found.offers[number - 1].name)
 
 
 @voice.command()

@@ -71,10 +71,11 @@ class ReachedOut(Notice, frozen=True):
 
 
 class VoiceState(Notice, frozen=True):
-    """The chosen voice. The plain one stands in while it is absent or downloading; `Reply.voice` says who spoke."""
+    """The chosen voice. The plain one stands in until it is ready; `Reply.voice` says who spoke."""
 
     name: str
-    state: Literal["absent", "downloading", "ready"]
+    state: Literal["absent", "downloading", "unagreed", "ready"]
+    """A remote voice is "unagreed" until the user has accepted its present notice."""
 
 
 class Downloading(Notice, frozen=True):

@@ -106,6 +106,8 @@ def outreach_fields(reply: Reply) -> dict[str, Any]:
 def say(session: Session, tell: Tell, *, text: str, voice: str | None) -> dict[str, Any] | None:
     """Tells each sentence. The result has the reply's fields, with `trouble` and the `absent` voice, if any."""
     sentences = SimpleQueue[str | None]()  # so that a slow reader cannot hold up the voice
+    if voice:
+        session.submit(lambda companion: companion.configure(companion.state.settings.agreeing_to(voice)))
     replied = session.send(text, voice, sentences.put).replied
     replied.add_done_callback(lambda _: sentences.put(None))
     for sentence in iter(sentences.get, None):

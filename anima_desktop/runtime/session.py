@@ -109,12 +109,15 @@ class Session:
         return self.submit(lambda companion: companion.configure(replace(companion.state.settings, **changes)))
 
     def use_voice(self, name: str, *, download: bool = False) -> Future[None]:
-        """Choose a catalogue voice, a GGUF file, "remote:MODEL@URL" or "plain". `download` is the user's consent."""
+        """Choose a catalogue voice, a GGUF file, "remote:MODEL@URL" or "plain".
+
+        `download` is the user's consent to one. Choosing a remote voice is consent to it: show its notice.
+        """
 
         def use(companion: Companion) -> None:
             checked = checked_name(name)
-            companion.configure(replace(companion.state.settings, voice=checked))
-            self.voices.choose(checked)
+            companion.configure(replace(companion.state.settings.agreeing_to(checked), voice=checked))
+            self.voices.choose(companion.state.settings)
             if download:
                 self.voices.download(checked)
 
@@ -209,5 +212,5 @@ class Session:
             self.tell(notices.Forgot())
         if now != before:
             self.tell(now)
-        if before is None or before.settings.voice != now.settings.voice:
-            self.voices.choose(now.settings.voice)
+        if before is None or before.settings != now.settings:
+            self.voices.choose(now.settings)

@@ -13,6 +13,7 @@ from anima_desktop.runtime.engine import cause_of
 from anima_models import hub
 
 if TYPE_CHECKING:
+    from anima_engine.settings import Settings
     from anima_models.voice import ManagedVoice
 
 PLAIN = "plain"
@@ -51,20 +52,29 @@ class Voices:
         self._downloads: dict[str, threading.Event] = {}
         self._told: notices.VoiceState | None = None
         self._adapters: dict[str, Path] = {}
+        self._agreed: tuple[str, ...] = ()
         self.chosen = PLAIN
 
-    def choose(self, setting: str) -> None:
+    def choose(self, settings: Settings) -> None:
         """Follow the settings. A download of the voice that was chosen before is stopped."""
-        name = setting or hub.default_voice()
+        name = settings.voice or hub.default_voice()
         with self._lock:
-            before, self.chosen = self.chosen, name
+            before, self.chosen, self._agreed = self.chosen, name, settings.agreed_voices
             if before != name and before in self._downloads:
                 self._downloads[before].set()
         self.report()
 
     def speaker(self, name: str | None = None) -> ManagedVoice | None:
-        """The named voice, or else the chosen one. None when the plain voice is to speak."""
-        name = name or self.chosen
+        """The named voice, or else the chosen one. None when the plain voice is to speak.
+
+        Naming a remote voice is consent to it. As the chosen one, it needs the consent that the settings record.
+        """
+        with self._lock:
+            unagreed, name = not name and self._unagreed, name or self.chosen
+        if unagreed:
+            from anima_models.voice.remote.voice import UnagreedVoice
+
+            return UnagreedVoice.named(name)
         if name == PLAIN or is_absent(name):
             return None
         from anima_models.voice import open_voice
@@ -111,9 +121,12 @@ class Voices:
         """Tell the chosen voice's state if it has changed, which another process's download can also cause."""
         with self._lock:
             name = self.chosen
-            now = notices.VoiceState(
-                name, "downloading" if name in self._downloads else "absent" if is_absent(name) else "ready"
-            )
+            if name in self._downloads:
+                now = notices.VoiceState(name, "downloading")
+            else:
+                now = notices.VoiceState(
+                    name, "unagreed" if self._unagreed else "absent" if is_absent(name) else "ready"
+                )
             if now != self._told:
                 self._told = now
                 self._tell(now)
@@ -132,6 +145,10 @@ class Voices:
             voice.close()
         if self._downloader:
             self._downloader.join(FAREWELL_S)
+
+    @property
+    def _unagreed(self) -> bool:
+        return self.chosen.startswith("remote:") and self.chosen not in self._agreed
 
     def _all(self) -> list[ManagedVoice]:
         with self._lock:

@@ -184,6 +184,8 @@ class Link(QObject):
             case notices.VoiceTrained(text):
                 self.voice_news = text
                 self.trained.emit()
+            case notices.Trouble(of_reply=True) if self.voice and self.voice.state == "unagreed":
+                pass  # the window asks for that consent itself, and the sidebar says why the plain voice speaks
             case notices.Trouble(cause):
                 self.noticed.emit(cause)
             case notices.LongAbsence():

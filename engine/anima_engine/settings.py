@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from anima_engine.errors import AnimaError
 from anima_engine.log.event import Event, Words
@@ -41,6 +42,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     notification_text: bool = False
     voice: str = ""
     """Empty for the default that suits this machine."""
+    agreed_voices: tuple[str, ...] = ()
+    """The remote voices whose notice the user has accepted. A chosen one that is not among them is sent nothing."""
     voice_idle_minutes: int = 10
     night_training: bool = False
     region: str = ""
@@ -51,6 +54,14 @@ class Settings(Struct, frozen=True, kw_only=True):
         for name, (low, high) in _RANGES.items():
             if not low <= getattr(self, name) <= high:
                 raise AnimaError(f"{name} must be from {low} to {high}")
+
+    def agreeing_to(self, voice: str) -> Settings:
+        needed = is_remote(voice) and voice not in self.agreed_voices
+        return replace(self, agreed_voices=(*self.agreed_voices, voice)) if needed else self
+
+
+def is_remote(voice: str) -> bool:
+    return voice.startswith("remote:")
 
 
 class SettingsChanged(Event, frozen=True):

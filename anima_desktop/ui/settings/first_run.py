@@ -1,6 +1,7 @@
 """The first run: what this is, the names, whether it may write first, and its voice."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -9,10 +10,9 @@ from anima_desktop.runtime.voices import is_absent
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look import dates
 from anima_desktop.ui.look.widgets import Button, Part, Switch, card, column, holding, label, row
-from anima_desktop.ui.settings.fields import Choice
 from anima_desktop.ui.settings.page import AT_LOGIN, NOTIFICATION_TEXT, start_at_login
 from anima_desktop.ui.settings.rows import name_field, setting
-from anima_desktop.ui.settings.voice import about_voice, catalogue_options
+from anima_desktop.ui.settings.voice import FILE, SERVER, VoiceChooser
 from anima_engine.settings import Settings
 from anima_engine.speech.plan import Profile
 from anima_models import hub
@@ -33,7 +33,8 @@ class FirstRun(QWidget):
         settings, self._profile = link.latest.settings, link.latest.profile
         self.name, self.user_name = name_field(self._profile.name), name_field(self._profile.user_name, "Optional")
         self.outreach, self.show_text = Switch("", settings.outreach), Switch("", settings.notification_text)
-        self.voice, self._about, self.at_login = Choice(catalogue_options()), label(role="muted"), Switch("")
+        self.chooser, self.at_login = VoiceChooser(link), Switch("")
+        self.voice = self.chooser.choice
         self._steps, self._count = QStackedWidget(), label(role="small", wrap=False)
         self.back, self.next = Button("Back", lambda: self._turn(-1)), Button("", lambda: self._turn(1), "primary")
         self.import_ = Button("I have a companion to import…", import_, "link")
@@ -45,8 +46,8 @@ class FirstRun(QWidget):
         self.setLayout(row(body))
         self.setFocusProxy(self.next)
         self.next.setDefault(True)
-        self.voice.choose(settings.voice if settings.voice in catalogue_options() else hub.default_voice())
-        self.voice.currentIndexChanged.connect(lambda: self._turn(0))
+        self.chooser.show_voice(settings.voice or hub.default_voice())
+        self.chooser.changed.connect(lambda: self._turn(0))
         for field in (self.name, self.user_name):
             field.returnPressed.connect(self.next.click)
         link.changed.connect(self._follow)
@@ -80,10 +81,9 @@ class FirstRun(QWidget):
             ),
             _step(
                 "A voice",
-                "A language model on this computer finds its words. You can talk at once: until the model is here, "
-                "it answers in a plainer voice.",
-                setting("Language model", "", self.voice),
-                self._about,
+                "A language model finds its words. You can talk at once: while one downloads, it answers in a "
+                "plainer voice.",
+                self.chooser,
                 setting(*AT_LOGIN, self.at_login),
             ),
         ]
@@ -91,20 +91,32 @@ class FirstRun(QWidget):
     def _turn(self, by: int) -> None:
         step, last = self._steps.currentIndex() + by, self._steps.count() - 1
         if step > last:
-            self._finish()
+            if self._keeps_its_file():
+                self._finish()
+            else:
+                self.chooser.use(self._finish)
             return
         self._steps.setCurrentIndex(step)
         self._count.setText(f"Step {step + 1} of {last + 1}")
-        self._about.setText(about_voice(self.voice.currentData()))
         self.back.setVisible(step > 0)
         self.import_.setVisible(step == 0)
-        start = "Download and start" if is_absent(self.voice.currentData()) else "Start talking"
-        self.next.show_as(start if step == last else "Continue")
+        self.next.setEnabled(step < last or bool(self.chooser.name))
+        self.next.show_as(self._last_words() if step == last else "Continue")
+
+    def _keeps_its_file(self) -> bool:
+        """One that was chosen from the command line."""
+        voice = self._link.voice
+        return self.chooser.name == FILE and voice is not None and Path(voice.name).is_absolute()
+
+    def _last_words(self) -> str:
+        kind = self.voice.currentData()
+        if kind == FILE and not self._keeps_its_file():
+            return "Choose a file…"
+        return "Agree and start" if kind == SERVER else "Download and start" if is_absent(kind) else "Start talking"
 
     def _finish(self) -> None:
         link, name, user = self._link, self.name.text().strip() or Profile().name, self.user_name.text()
         link.command(lambda companion: companion.set_profile(replace(companion.profile(), name=name, user_name=user)))
-        link.use_voice(self.voice.currentData(), download=True)
         link.configure(
             first_run_done=True, outreach=self.outreach.isChecked(), notification_text=self.show_text.isChecked()
         )

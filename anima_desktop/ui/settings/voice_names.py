@@ -22,6 +22,8 @@ def voice_state(voice: notices.VoiceState, download: notices.Downloading | None)
     title = voice_title(voice.name)
     if voice.state == "ready":
         return "Speaks in the plain voice" if voice.name == PLAIN else f"Speaks with {title}"
+    if voice.state == "unagreed":
+        return f"Speaks in the plain voice until you agree to {title} in Settings"
     if voice.state == "absent":
         return f"Speaks in the plain voice until you download {title} in Settings"
     if download and download.stage == "downloading":

@@ -16,6 +16,7 @@ from anima_desktop.ui.look.widgets import SearchField, column, holding, label, r
 from anima_desktop.ui.presence.announcer import Announcer
 from anima_desktop.ui.presence.tray import Menu
 from anima_desktop.ui.window.banners import MARGINS, Banner, Banners
+from anima_desktop.ui.window.consent import Consent
 from anima_desktop.ui.window.sidebar import PAGES, Sidebar
 from anima_engine.log import WAY_TO_MEND
 
@@ -45,9 +46,11 @@ class Window(QWidget):
         news = holding(column(self.voice_news, margins=MARGINS))
         news.hide()
         self.voice_news.toggled.connect(lambda: news.setVisible(not self.voice_news.isHidden()))
-        pages = column(self.banners, news, self._stack, gap=0)
-        pages.setStretch(2, 1)
+        self.consent = Consent(link, partial(self.go, "Settings"))
+        pages = column(self.banners, self.consent, news, self._stack, gap=0)
+        pages.setStretch(3, 1)
         self.setLayout(row(self.sidebar, pages, gap=0))
+        self.consent.follow()
         room = self.screen().availableSize()
         self.setMinimumSize(SMALLEST_SIZE.boundedTo(room))
         self.resize(USUAL_SIZE.boundedTo(room * 0.94))

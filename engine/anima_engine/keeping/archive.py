@@ -22,7 +22,7 @@ from anima_engine.learning.files import ADAPTERS
 from anima_engine.log import schema
 from anima_engine.log.database import LOG_NAME, NoCompanion
 from anima_engine.memory.index import IS_LINE
-from anima_engine.settings import Settings
+from anima_engine.settings import Settings, is_remote
 
 MAX_UNPACKED_BYTES = 8_000_000_000
 MAX_MANIFEST_BYTES = 100_000
@@ -147,7 +147,7 @@ def _settle(staged: Path, home: Path, scratch: Path, replacing: bool) -> Arrival
             undo = shelve(home, home, scratch, "before-restore", None)
     carrying.carry(staged, settings, present)
     brought = state.settings.voice
-    remote = brought if carrying.is_remote(brought) and brought != settings.voice else ""
+    remote = brought if is_remote(brought) and brought != settings.voice else ""
     if not homes.is_lived_in(home):
         home.chmod(0o700)
     shelve(home, staged, scratch, "restored", None)

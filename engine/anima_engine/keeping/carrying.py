@@ -11,14 +11,10 @@ from anima_engine.keeping.events import OutreachCarried
 from anima_engine.log.database import Database
 from anima_engine.log.journal import Journal
 from anima_engine.mind.whole import Mind
-from anima_engine.settings import Settings, SettingsChanged, VoiceChanged
+from anima_engine.settings import Settings, SettingsChanged, VoiceChanged, is_remote
 from anima_engine.state import State
 
 NO_TEXT = 0
-
-
-def is_remote(voice: str) -> bool:
-    return voice.startswith("remote:")
 
 
 def without_endpoint(settings: Settings) -> Settings:
@@ -30,6 +26,7 @@ def for_a_newcomer(brought: Settings, here: Settings) -> Settings:
     return replace(
         brought,
         voice=here.voice if is_remote(here.voice) or is_remote(brought.voice) else brought.voice,
+        agreed_voices=here.agreed_voices,
         outreach=brought.outreach and here.outreach,
         paused_until_s=max(brought.paused_until_s, here.paused_until_s),
     )

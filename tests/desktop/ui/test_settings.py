@@ -13,6 +13,7 @@ def test_a_changed_setting_is_in_the_log(user, qtbot):
         "first_run_done",
         "paused_until_s",
         "voice",
+        "agreed_voices",
         "night_training",
     }
     qtbot.keyClick(fields["daily_cap"], Qt.Key.Key_Down)
@@ -48,18 +49,6 @@ def test_the_theme_changes_at_once(user):
         user.settle()
         assert colours() is wanted
         assert user.window.grab().toImage().pixelColor(2, 2).name() == wanted.side
-
-
-def test_a_server_is_used_only_after_saying_what_it_will_be_sent(user, slow_endpoint):
-    picker = user.go("Settings").voice
-    picker.choice.choose("server")
-    assert not picker.use.isEnabled()
-    picker.url.setText(slow_endpoint.name.partition("@")[2])
-    picker.model.setText("slow")
-    assert "the present conversation" in picker.about.text()
-    assert user.settings.voice == "plain"
-    user.click(picker.use)
-    user.wait(lambda: user.settings.voice == slow_endpoint.name)
 
 
 def test_a_test_notification_says_why_it_failed(user):

@@ -64,12 +64,12 @@ class Endpoint:
         else:
             where = f"Your words leave this machine: they go to {self.host}, which may keep them."
         return (
-            f"{where} {'' if self.encrypted or self.on_this_machine else 'They travel unencrypted. '}"
+            f"{where}{'' if self.encrypted or self.on_this_machine else ' They travel unencrypted.'}\n"
             "For each reply, and each time it writes first, Anima sends the whole of the present conversation, dated "
             "lines from earlier ones, and the facts that it keeps about you, such as your work, home, health and the "
             "people close to you. It also sends both names, your local time, the whole persona with a card's examples "
-            "and lore, and the companion's mood, dreams and wonderings. Drafts, and talk that it takes for a crisis, "
-            "are never sent. Forgetting cannot reach what has been sent."
+            "and lore, and the companion's mood, dreams and wonderings.\n"
+            "Drafts, and talk that it takes for a crisis, are never sent. Forgetting cannot reach what has been sent."
         )
 
     def set_key(self, key: str) -> None:

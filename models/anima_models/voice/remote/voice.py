@@ -1,6 +1,7 @@
 """The remote voice: what it is sent, and how long it is waited for."""
 
 import re
+import shlex
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
@@ -96,6 +97,18 @@ class RemoteVoice(Endpoint):
     def _tuning(self, brief: Brief) -> dict[str, object]:
         tuning: dict[str, object] = {"max_tokens": MOST_TOKENS, "temperature": temperature(0)}
         return tuning | NO_THINKING | {"seed": brief.seed % 2**31} if self.self_hosted else tuning
+
+
+class UnagreedVoice(RemoteVoice):
+    """Stands in for one that was chosen under an earlier notice. It sends nothing, and says why."""
+
+    ready = False
+
+    def write(self, brief: Brief, begun: str, attempt: int) -> Generator[str, None, None]:
+        raise VoiceError(
+            "The plain voice spoke, because your remote voice would now be sent more than when you chose it. "
+            f"To see what, and to agree, open Settings or run `anima voice use {shlex.quote(self.name)}`."
+        )
 
 
 def _words(pieces: Iterator[str], thinking: ThinkingFilter) -> Iterator[str]:
