@@ -16,12 +16,18 @@ from anima_engine.errors import AnimaError
 
 NAME = "anima-desktop"
 RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
+APPROVED_KEY = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"
+"""Where Windows' own settings switch a Run value off, with an odd first byte."""
+BUNDLE = "org.anima-desktop.Anima"
 
 
 def is_enabled() -> bool:
     if sys.platform == "win32":
         import winreg
 
+        with suppress(OSError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, APPROVED_KEY) as key:
+            if int.from_bytes(winreg.QueryValueEx(key, NAME)[0][:1]) % 2:
+                return False
         with suppress(OSError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, RUN_KEY) as key:
             return bool(winreg.QueryValueEx(key, NAME))
         return False
@@ -38,11 +44,12 @@ def set_enabled(enabled: bool, home: Path) -> None:
         if sys.platform == "win32":
             import winreg
 
-            with winreg.CreateKey(winreg.HKEY_CURRENT_USER, RUN_KEY) as key:
-                if enabled:
-                    winreg.SetValueEx(key, NAME, 0, winreg.REG_SZ, subprocess.list2cmdline(command(home)))
-                elif is_enabled():
+            for place in (RUN_KEY, APPROVED_KEY):
+                with winreg.CreateKey(winreg.HKEY_CURRENT_USER, place) as key, suppress(FileNotFoundError):
                     winreg.DeleteValue(key, NAME)
+            if enabled:
+                with winreg.CreateKey(winreg.HKEY_CURRENT_USER, RUN_KEY) as key:
+                    winreg.SetValueEx(key, NAME, 0, winreg.REG_SZ, subprocess.list2cmdline(command(home)))
         elif enabled:
             _file().parent.mkdir(parents=True, exist_ok=True)
             _file().write_bytes((launch_agent if sys.platform == "darwin" else desktop_entry)(command(home)))
@@ -60,7 +67,15 @@ def command(home: Path) -> list[str]:
 
 
 def launch_agent(arguments: list[str]) -> bytes:
-    return plistlib.dumps({"Label": NAME, "ProgramArguments": arguments, "RunAtLoad": True})
+    return plistlib.dumps(
+        {
+            "Label": NAME,
+            "ProgramArguments": arguments,
+            "RunAtLoad": True,
+            "ProcessType": "Interactive",  # otherwise launchd throttles the app, and its voice with it
+            "AssociatedBundleIdentifiers": [BUNDLE],  # so that Login Items names the app
+        }
+    )
 
 
 def desktop_entry(arguments: list[str]) -> bytes:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import asyncio
 import html
-import sys
+import platform
+import re
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from anima_desktop.system import bus, screen
 from anima_engine.errors import AnimaError
@@ -25,6 +26,14 @@ SHOWN_WITHIN_S = 30.0
 FAREWELL_S = 1.0
 DAEMON = "org.freedesktop.Notifications"
 NO_SERVICE = "no notification service is running: start your desktop's, or install one such as dunst"
+OPEN, SNOOZE = "open", "snooze"
+"""The buttons' identifiers. macOS registers a set of buttons once, and reports those first identifiers ever after."""
+
+
+class _Actions(NamedTuple):
+    on_click: Callable[[], None] | None = None
+    on_reply: Callable[[str], None] | None = None
+    on_snooze: Callable[[], None] | None = None
 
 
 class Notifier:
@@ -33,6 +42,9 @@ class Notifier:
     def __init__(self, icon: Path | None = None) -> None:
         self._icon = icon
         self._backend: DesktopNotifierBackend | None = None
+        # The library drops a notification's own callbacks when its banner times out on Windows, though it can still be
+        # answered in the notification centre. So they are kept here, by its identifier.
+        self._actions: dict[str, _Actions] = {}
         self._one_at_a_time = asyncio.Lock()
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="notifications", daemon=True)
@@ -59,7 +71,7 @@ class Notifier:
         `show_text` is the user's setting. Even with it, a screen known to be locked gets neither the text nor a reply
         field. Replying and snoozing appear where the desktop offers them.
         """
-        return self._run(self._show(title, text, show_text, on_click, on_reply, on_snooze))
+        return self._run(self._show(title, text, show_text, _Actions(on_click, on_reply, on_snooze)))
 
     def show_test(self, title: str, on_click: Callable[[], None] | None = None) -> Future[None]:
         return self.show(title, TEST_TEXT, show_text=True, on_click=on_click)
@@ -68,8 +80,12 @@ class Notifier:
         """Fails as `show` would for want of a service or of permission, and shows nothing."""
         return self._run(self._check())
 
+    def ask_permission(self) -> Future[None]:
+        """As `check`, but the user may take any time over the system's question, which macOS puts once."""
+        return asyncio.run_coroutine_threadsafe(self._check(), self._loop)
+
     def clear(self) -> Future[None]:
-        """Take back what is still on show, once it has been read or forgotten."""
+        """Take back what is still on show, once it has been read or forgotten. See `outlast_the_app`."""
         return self._run(self._clear())
 
     def close(self, *, take_back: bool = False) -> None:
@@ -94,60 +110,68 @@ class Notifier:
 
         return asyncio.run_coroutine_threadsafe(in_turn(), self._loop)
 
-    async def _show(
-        self,
-        title: str,
-        text: str,
-        show_text: bool,
-        on_click: Callable[[], None] | None,
-        on_reply: Callable[[str], None] | None,
-        on_snooze: Callable[[], None] | None,
-    ) -> None:
+    async def _show(self, title: str, text: str, show_text: bool, actions: _Actions) -> None:
         from desktop_notifier import Button, Capability, Notification, ReplyField
 
         parses_markup = "body-markup" in await daemon_capabilities()
-        backend = await self._connected()
+        backend = await self._permitted()
         offered, locked = await backend.get_capabilities(), await screen.is_locked()
         body = _one_line(text if show_text and not locked else WITHOUT_TEXT)
         buttons = []
-        if on_click and Capability.ON_CLICKED not in offered:
-            buttons.append(Button("Open", on_click))
-        if on_snooze:
-            buttons.append(Button("Snooze", on_snooze))
+        if actions.on_click and Capability.ON_CLICKED not in offered:
+            buttons.append(Button("Open", identifier=OPEN))
+        if actions.on_snooze:
+            buttons.append(Button("Snooze", identifier=SNOOZE))
         taken = threading.Event()
-        await backend.send(
-            Notification(
-                _one_line(title) or APP_NAME,
-                html.escape(body, quote=False) if parses_markup else body,
-                buttons=tuple(buttons) if Capability.BUTTONS in offered else (),
-                reply_field=ReplyField(on_replied=on_reply) if on_reply and not locked else None,
-                on_clicked=on_click,
-                on_dispatched=taken.set,  # the library logs a failure instead of raising it
-            )
+        notification = Notification(
+            _one_line(title) or APP_NAME,
+            html.escape(body, quote=False) if parses_markup else body,
+            buttons=tuple(buttons) if Capability.BUTTONS in offered else (),
+            reply_field=ReplyField() if actions.on_reply and not locked else None,
+            on_dispatched=taken.set,  # the library logs a failure instead of raising it
         )
+        self._actions[notification.identifier] = actions
+        await backend.send(notification)
         if not taken.is_set():
+            del self._actions[notification.identifier]
             await self._disconnect()
             raise AnimaError("the desktop refused the notification")
 
-    async def _connected(self) -> DesktopNotifierBackend:
+    def _pressed(self, identifier: str, button: str = OPEN) -> None:
+        actions = self._actions.pop(identifier, _Actions())
+        if act := actions.on_snooze if button == SNOOZE else actions.on_click:
+            act()
+
+    def _replied(self, identifier: str, text: str) -> None:
+        if act := self._actions.pop(identifier, _Actions()).on_reply:
+            act(text)
+
+    def _connected(self) -> DesktopNotifierBackend:
         from desktop_notifier import Icon
         from desktop_notifier.main import get_backend_class
 
         if self._backend is None:
-            self._backend = get_backend_class()(APP_NAME, Icon(path=self._icon) if self._icon else None)
-        if not await self._backend.get_capabilities():
-            raise AnimaError("this system gives Anima no notifications; on macOS they need the Anima app bundle")
-        if not await self._backend.has_authorisation() and not await self._backend.request_authorisation():
-            raise AnimaError("notifications are switched off for Anima in the system's settings")
+            self._backend = backend = get_backend_class()(APP_NAME, Icon(path=self._icon) if self._icon else None)
+            backend.on_clicked = backend.on_button_pressed = self._pressed
+            backend.on_replied = self._replied
         return self._backend
+
+    async def _permitted(self) -> DesktopNotifierBackend:
+        backend = self._connected()
+        if not await backend.get_capabilities():
+            raise AnimaError("this system gives Anima no notifications; on macOS they need the Anima app bundle")
+        if not await backend.has_authorisation() and not await backend.request_authorisation():
+            raise AnimaError("notifications are switched off for Anima in the system's settings")
+        return backend
 
     async def _check(self) -> None:
         await daemon_capabilities()
-        await self._connected()
+        await self._permitted()
 
     async def _clear(self) -> None:
-        if self._backend:
-            await self._backend.clear_all()
+        if self._backend or outlast_the_app():
+            await self._connected().clear_all()
+        self._actions.clear()
 
     async def _finish(self) -> None:
         unfinished = asyncio.all_tasks() - {asyncio.current_task()}
@@ -164,9 +188,14 @@ class Notifier:
                 await connection.wait_for_disconnect()
 
 
+def outlast_the_app() -> bool:
+    """Whether an earlier run's notifications can be on show, and be taken back. A reply to one would reach nobody."""
+    return platform.system() in ("Windows", "Darwin")
+
+
 async def daemon_capabilities() -> list[str]:
     """What Linux's notification service says it can do, and nothing elsewhere. Raises AnimaError if there is none."""
-    if sys.platform != "linux":
+    if platform.system() != "Linux":
         return []
     found = await bus.ask(DAEMON, "/org/freedesktop/Notifications", f"{DAEMON}.GetCapabilities", may_start=True)
     if found is None:
@@ -175,5 +204,5 @@ async def daemon_capabilities() -> list[str]:
 
 
 def _one_line(text: str) -> str:
-    """D-Bus refuses a NUL."""
-    return " ".join(text.replace("\0", " ").split())
+    """D-Bus refuses a NUL, and the XML of Windows the other control characters too."""
+    return " ".join(re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", text).split())

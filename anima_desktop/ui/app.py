@@ -13,9 +13,10 @@ from pathlib import Path
 from PySide6.QtCore import QSocketNotifier, Qt
 from PySide6.QtWidgets import QApplication
 
-from anima_desktop.system import heap
+from anima_desktop.system import heap, input_method
 from anima_desktop.ui.desktop import Desktop
 from anima_desktop.ui.keeping.faults import Faults
+from anima_desktop.ui.key_order import KeyOrder
 from anima_desktop.ui.look.colours import mood_colour
 from anima_desktop.ui.presence.drawing import figure_icon
 
@@ -41,7 +42,10 @@ def _collect_again() -> None:
 def application() -> Iterator[QApplication]:
     """Qt's application, which Ctrl+C and a request to terminate end as Quit does."""
     heap.share()
+    through_fcitx = input_method.choose()
     app = QApplication(["anima"])
+    if through_fcitx:
+        KeyOrder(app)
     locale.setlocale(locale.LC_TIME, "C")  # Qt has set the user's, which would put "Montag" into English sentences
     app.setApplicationName("Anima")
     app.setQuitOnLastWindowClosed(False)

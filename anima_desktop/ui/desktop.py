@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import platform
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QProcess
+from PySide6.QtCore import QObject, QProcess, Qt
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from anima_desktop.ui.keeping import backups, exporting, importing
@@ -37,6 +38,9 @@ class Desktop(QObject):
         self._connect()
         self.keeper = Keeper(self)
         self._theme.choose("system")
+        self._was_active = False
+        if platform.system() == "Darwin":
+            app.applicationStateChanged.connect(self._reopen)
 
     @property
     def window(self) -> Window:
@@ -126,6 +130,13 @@ class Desktop(QObject):
         link.changed.connect(self._follow)
         link.noticed.connect(self._trouble)
         link.absence_doubted.connect(lambda: self.open().banners.ask_about_absence())
+
+    def _reopen(self, state: Qt.ApplicationState) -> None:
+        """Qt reports a click in the Dock or the Finder as becoming active. The first such report is the launch."""
+        if state == Qt.ApplicationState.ApplicationActive:
+            if self._was_active and not self._retired and not (self._window and self._window.isVisible()):
+                self.open()
+            self._was_active = True
 
     def _keep(self, begin: Callable[..., None], *arguments: object) -> None:
         """Begin a piece of upkeep, unless another is under way."""

@@ -1,14 +1,15 @@
-"""The living figure. Its colour is its feeling and its pulse is its heartbeat. It is still while hidden."""
+"""The living figure. Its colour is its feeling and its pulse is its heartbeat. It is still while unseen."""
 
 import math
 
 from PySide6.QtCore import QElapsedTimer, QPointF, QTimer
-from PySide6.QtGui import QHideEvent, QPaintEvent, QShowEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from anima_desktop.ui.look.colours import mix, mood_colour
 from anima_desktop.ui.look.widgets import smooth
 from anima_desktop.ui.presence.drawing import draw_body, draw_face, draw_halo
+from anima_desktop.ui.presence.sight import WhileSeen
 
 FRAME_MS = 42
 COLOUR_EASES_S = 0.6
@@ -22,26 +23,21 @@ class Figure(QWidget):
         super().__init__()
         self.setAccessibleName("The companion")
         self.setFixedSize(size, size)
-        self._alive, self._emotion, self._pulse_bpm = alive, "calm", 60.0
+        self._emotion, self._pulse_bpm = "calm", 60.0
         self._colour = self._wanted = mood_colour(0.2)
         self._age_s, self._beats = 1.0, 0.6
         self._watch = QElapsedTimer()
+        self._watch.start()
         self.frames = QTimer(self, interval=FRAME_MS)
         self.frames.timeout.connect(self._advance)
+        if alive:
+            WhileSeen(self, self.frames)
 
     def feel(self, emotion: str, valence: float, arousal: float, pulse_bpm: float = 60.0) -> None:
         self._emotion, self._pulse_bpm, self._wanted = emotion, pulse_bpm, mood_colour(valence, arousal)
         if not self.frames.isActive():
             self._colour = self._wanted
             self.update()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if self._alive and not self.window().isMinimized():
-            self._watch.start()
-            self.frames.start()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self.frames.stop()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         beat, phase = _heartbeat(self._beats % 1), SWAY_PER_S * self._age_s

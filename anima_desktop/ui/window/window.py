@@ -7,13 +7,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QStackedWidget, QSystemTrayIcon, QTextEdit, QWidget
 
 from anima_desktop.system import heap
 from anima_desktop.ui.link import Link
 from anima_desktop.ui.look.widgets import SearchField, column, holding, label, row
 from anima_desktop.ui.presence.announcer import Announcer
+from anima_desktop.ui.presence.sight import WhileSeen, is_seen
 from anima_desktop.ui.presence.tray import Menu
 from anima_desktop.ui.window.banners import MARGINS, Banner, Banners
 from anima_desktop.ui.window.consent import Consent
@@ -56,6 +57,7 @@ class Window(QWidget):
         self.resize(USUAL_SIZE.boundedTo(room * 0.94))
         self._pulse = QTimer(self, interval=LIVE_PULSE_MS)
         self._pulse.timeout.connect(link.runtime.wake)
+        WhileSeen(self, self._pulse)
         self._patience = QTimer(self, singleShot=True, interval=WAKING_PATIENCE_MS)
         self._patience.timeout.connect(lambda: self.go(self._wanted) if self.current is self.waiting else None)
         QTextEdit().viewport()  # PySide takes 20 ms to set up the types behind this, and nothing is on show yet
@@ -88,6 +90,8 @@ class Window(QWidget):
         return page
 
     def come_forward(self) -> None:
+        if QApplication.platformName().startswith("wayland") and self.isVisible() and not is_seen(self):
+            self.hide()  # Wayland has no request to end minimising, but shows a window that is mapped anew
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.show()
         self.raise_()
@@ -111,12 +115,7 @@ class Window(QWidget):
         self.go("Conversation")
         self.conversation.composer.give_back(text)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        if not self.isMinimized():
-            self._pulse.start()
-
     def hideEvent(self, event: QHideEvent) -> None:
-        self._pulse.stop()
         heap.trim()
 
     def closeEvent(self, event: QCloseEvent) -> None:

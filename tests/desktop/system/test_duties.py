@@ -1,11 +1,14 @@
 import logging
+import os
 import plistlib
 import sys
+from contextlib import nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from anima_desktop.system import autostart, libraries, logs
+from anima_desktop.system import autostart, input_method, libraries, logs
 from anima_desktop.system.region import region_of
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere it would touch the user's own settings")
@@ -36,6 +39,62 @@ def test_start_at_login_can_be_switched_on_and_off(tmp_path, monkeypatch):
 def test_a_launch_agent_keeps_its_arguments():
     arguments = autostart.command(Path("/a <b> & 田中"))
     assert plistlib.loads(autostart.launch_agent(arguments))["ProgramArguments"] == arguments
+
+
+def test_launchd_is_told_not_to_throttle_the_app():
+    assert plistlib.loads(autostart.launch_agent(["anima"]))["ProcessType"] == "Interactive"
+
+
+def test_on_windows_an_entry_that_the_system_switched_off_shows_as_off_and_can_be_switched_on(monkeypatch, tmp_path):
+    values = {}
+
+    def query(key, name):
+        if (key, name) not in values:
+            raise FileNotFoundError
+        return values[key, name], None
+
+    winreg = SimpleNamespace(HKEY_CURRENT_USER=None, REG_SZ=None, QueryValueEx=query)
+    winreg.OpenKey = winreg.CreateKey = lambda _, key: nullcontext(key.rpartition("CurrentVersion\\")[2])
+    winreg.SetValueEx = lambda key, name, _, __, value: values.update({(key, name): value})
+    winreg.DeleteValue = lambda key, name: (query(key, name), values.pop((key, name)))
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "winreg", winreg)
+        patch.setattr(sys, "platform", "win32")
+        autostart.set_enabled(True, tmp_path)
+        assert autostart.is_enabled()
+        values["Explorer\\StartupApproved\\Run", autostart.NAME] = b"\x03" + bytes(11)
+        assert not autostart.is_enabled()
+        autostart.set_enabled(True, tmp_path)
+        assert autostart.is_enabled()
+        autostart.set_enabled(False, tmp_path)
+    assert not values
+
+
+@on_linux
+@pytest.mark.parametrize(
+    ("environment", "modules", "portal"),
+    [
+        ({}, None, False),
+        ({"QT_IM_MODULE": "fcitx5"}, "fcitx5;ibus", True),
+        ({"XMODIFIERS": "@im=fcitx"}, "ibus", True),
+        ({"QT_IM_MODULE": "xim", "XMODIFIERS": "@im=ibus"}, "xim;ibus", False),
+        ({"WAYLAND_DISPLAY": "w", "XMODIFIERS": "@im=fcitx"}, None, False),
+        ({"WAYLAND_DISPLAY": "w", "QT_IM_MODULES": "wayland;fcitx"}, "wayland;fcitx;ibus", True),
+        ({"WAYLAND_DISPLAY": "w", "QT_IM_MODULE": "kime"}, "kime;wayland", False),
+    ],
+)
+def test_an_input_method_that_qt_lacks_is_followed_by_one_that_reaches_it(monkeypatch, environment, modules, portal):
+    monkeypatch.setattr(os, "environ", dict(environment))
+    monkeypatch.setattr(input_method, "_fcitx_answers", lambda: True)
+    input_method.choose()
+    assert (os.environ.get("QT_IM_MODULES"), "IBUS_USE_PORTAL" in os.environ) == (modules, portal)
+
+
+@on_linux
+def test_with_no_fcitx_to_reach_qt_keeps_its_own_dead_keys(monkeypatch):
+    monkeypatch.setattr(os, "environ", dict(os.environ, QT_IM_MODULE="fcitx"))
+    input_method.choose()
+    assert "QT_IM_MODULES" not in os.environ
 
 
 @on_linux

@@ -102,6 +102,22 @@ def test_a_snoozed_message_comes_again_but_not_in_quiet_hours(user, monkeypatch)
     assert len(asked) == 2
 
 
+def test_a_snooze_outlasts_the_app(user, launch, monkeypatch):
+    asked = notifications(monkeypatch)
+    user.link.configure(quiet_from_minute=0, quiet_until_minute=0)
+    user.say(PLAN)
+    user.leave()
+    user.until_it_writes()
+    asked[0]["on_snooze"]()
+    user.settle()
+    user.quit()
+    user = launch(at=user.clock(), hidden=True)
+    user.leave()
+    assert len(asked) == 1
+    user.skip(minutes=61)
+    assert len(asked) == 2
+
+
 def test_an_inline_reply_is_heard_and_answered_the_same_way_unless_it_is_a_crisis(user, monkeypatch):
     asked = notifications(monkeypatch)
     user.say(PLAN)

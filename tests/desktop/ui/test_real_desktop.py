@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-NEEDED = ("Xvfb", "dbus-run-session", "dunst", "openbox", "trayer", "xdotool")
+NEEDED = ("Xvfb", "dbus-run-session", "dunst", "openbox", "trayer", "xdotool", "weston", "fcitx5")
 BUS = """<busconfig><type>session</type><listen>unix:tmpdir=/tmp</listen><policy context="default">
 <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
 
@@ -19,24 +19,37 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it needs X11")
 
 @pytest.fixture
 def display():
-    assert all(map(shutil.which, NEEDED)), "run `sudo apt install xvfb dbus dunst openbox trayer xdotool`"
+    assert all(map(shutil.which, NEEDED)), "install the packages that .ci/run lists"
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         yield f":{server.stdout.readline().strip()}"
         server.terminate()
 
 
-def test_an_outreach_arrives_as_a_notification_that_opens_the_window_at_it(display, tmp_path, offline_models):
+def drive(display, tmp_path, script, *arguments):
     (tmp_path / "bus.conf").write_text(BUS)
-    driver = Path(__file__).with_name("on_a_real_desktop.py")
+    driver = [sys.executable, Path(__file__).with_name(script), tmp_path, *arguments]
     ran = subprocess.run(
-        ["dbus-run-session", f"--config-file={tmp_path / 'bus.conf'}", "--", sys.executable, driver, tmp_path],
+        ["dbus-run-session", f"--config-file={tmp_path / 'bus.conf'}", "--", *driver],
         env=os.environ | {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb"},
         capture_output=True,
         text=True,
     )
     assert ran.returncode == 0, ran.stderr
-    seen = json.loads(ran.stdout)
+    return json.loads(ran.stdout)
+
+
+def test_under_wayland_a_minimised_window_rests_and_comes_back(display, tmp_path, offline_models):
+    seen = drive(display, tmp_path, "on_other_desktops.py", "wayland")
+    assert seen == dict.fromkeys(seen, True)
+
+
+def test_korean_can_be_typed_through_fcitx(display, tmp_path, offline_models):
+    assert drive(display, tmp_path, "on_other_desktops.py", "fcitx") == "안녕, 친구"
+
+
+def test_an_outreach_arrives_as_a_notification_that_opens_the_window_at_it(display, tmp_path, offline_models):
+    seen = drive(display, tmp_path, "on_a_real_desktop.py")
     assert seen["sent"] == "I have a job interview tomorrow at ten."
     assert seen["tray_docked"]
     assert seen["closed_to_tray"]
