@@ -28,11 +28,15 @@ class KeyOrder(QObject):
                 watched.event(event)
                 self._release()
                 return True
-        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and (self._composing or self._held):
+        elif isinstance(event, QKeyEvent) and self._is_early(event):
             self._held.append((watched, QKeyEvent(event.type(), event.key(), event.modifiers(), event.text())))
             self._patience.start()
             return True
         return False
+
+    def _is_early(self, key: QKeyEvent) -> bool:
+        """A key that was held comes back as one that is not spontaneous."""
+        return key.type() == QEvent.Type.KeyPress and key.spontaneous() and bool(self._composing or self._held)
 
     def _watch(self, focused: QObject | None) -> None:
         self._composing = False
@@ -40,7 +44,7 @@ class KeyOrder(QObject):
             focused.installEventFilter(self)
 
     def _release(self) -> None:
-        held, self._held, self._composing = self._held, [], False
+        held, self._held = self._held, []
         for watched, key in held:
             if isValid(watched):
                 QApplication.sendEvent(watched, key)

@@ -72,8 +72,8 @@ def fcitx(held, folder):
     start(held, "fcitx5")  # at the same moment as the app, as at login
     conversation = opened(held, folder).window.conversation
     soon(lambda: output("fcitx5-remote") == "2")
-    output("xdotool", "type", "dkssud, clsrn")
-    output("xdotool", "key", "Return")
+    typist = held.enter_context(subprocess.Popen(["xdotool", "type", "--delay", "120", "dkssud Rhc. dlTek\r"]))
+    wait("the typing", lambda: typist.poll() is not None)
     wait("the message", lambda: conversation.page.messages)
     return conversation.page.messages[0].line.text
 

@@ -45,7 +45,7 @@ def test_under_wayland_a_minimised_window_rests_and_comes_back(display, tmp_path
 
 
 def test_korean_can_be_typed_through_fcitx(display, tmp_path, offline_models):
-    assert drive(display, tmp_path, "on_other_desktops.py", "fcitx") == "안녕, 친구"
+    assert drive(display, tmp_path, "on_other_desktops.py", "fcitx") == "안녕 꽃. 있다"
 
 
 def test_an_outreach_arrives_as_a_notification_that_opens_the_window_at_it(display, tmp_path, offline_models):
