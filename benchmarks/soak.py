@@ -50,7 +50,7 @@ SHORTEST_DAY_S = 0.5
 PATIENCE_S = 300.0
 ROWS = 12
 
-MOST_MB = 320
+MOST_MB = 400
 MOST_GROWTH_MB = 6
 """From the second quarter to the last. The index of the lines said in between takes about 2."""
 

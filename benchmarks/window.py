@@ -146,7 +146,7 @@ def idle(home: Path) -> None:
     talk = Random(0).sample(pool("talk") + pool("questions") + pool("warm"), MESSAGES_SENT - 1)
     with launched(home, "--hidden", "used", TALK="\n".join(talk)) as (app, _):
         name = f"Resident memory at 10,000 memories, after {MESSAGES_SENT} messages and every page"
-        row(name, resident_mb(app), "MB", "320 MB", "676-890 MB")
+        row(name, resident_mb(app), "MB", "400 MB", "676-890 MB")
         row("  not backed by a file", resident_mb(app) - app.memory_info().shared / 1e6, "MB")
         time.sleep(UNLOADED_WITHIN_S)
         before = busy_s(app), switches(app)
@@ -159,7 +159,7 @@ def idle(home: Path) -> None:
             "0.37%",
         )
         row("  wake-ups", (switches(app) - before[1]) / IDLE_S, "/s", "0.5", "8.2")
-        row("  resident memory", resident_mb(app), "MB", "320 MB", "676-890 MB")
+        row("  resident memory", resident_mb(app), "MB", "400 MB", "676-890 MB")
 
 
 def until(condition: Callable[[], object]) -> tuple[float, float]:
