@@ -85,6 +85,7 @@ def clearing(
             raise Outdated("more would go now than was listed, so nothing was erased: look at the list again")
         if due.no_room and not without_backup:
             raise NoRoom(f"nothing was erased: backups would go, and the disk of {home} is too full for a clean one")
+        leftovers.clear(home)
         backed_up = bool(due.copies) and copies.has_room_to_clean(database)
         if backed_up:
             shelve(home, home, scratch, "forgetting", now, without=due.ids)
@@ -92,7 +93,6 @@ def clearing(
             damage.check(database)  # else the only whole copies could go
         for copy in due.copies:
             shelf.discard(home, copy.folder)
-        leftovers.clear(home)
         yield due
         if due.copies and not backed_up:
             with suppress(AnimaError, OSError):  # the daily backup will report that the disk is still too full

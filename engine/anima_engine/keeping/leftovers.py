@@ -11,9 +11,9 @@ from anima_engine.keeping import disk, homes
 
 
 def listed(home: Path) -> list[Path]:
-    """All that `clear` would delete."""
+    """All that `clear` would delete, and the work folder that the next backup, restore or forgetting does."""
     partials = (path for folder in _partial_folders(home) for path in disk.abandoned(folder))
-    return [*_voice_state(home), *partials, *homes.own_files(home, home / "scratch")]
+    return [*_voice_state(home), *partials, *home.glob(homes.SCRATCH), *homes.own_files(home, home / "scratch")]
 
 
 def clear(home: Path) -> None:

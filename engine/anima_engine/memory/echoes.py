@@ -8,12 +8,12 @@ from typing import Any
 from sqlalchemy import Select, bindparam, select
 
 from anima_engine.conversation import Experienced, Replied, ReplyPlanned
-from anima_engine.log import erasure
 from anima_engine.log.database import Database
-from anima_engine.log.payloads import LIVED, Payload
+from anima_engine.log.payloads import LIVED, Payload, Payloads
 from anima_engine.log.schema import payloads
 from anima_engine.log.store import EventStore
-from anima_engine.memory.index import IS_LINE
+from anima_engine.memory import tables
+from anima_engine.memory.word_index import WordIndex
 from anima_engine.memory.words import cues, telling
 from anima_engine.speech.plan import Intent
 
@@ -113,12 +113,20 @@ class Echoes:
     def _known_before(self, word: str, reply: Payload) -> bool:
         """From a message that stays, or as a word that it used before any of the originals."""
         if word not in self._first_said:
-            others = (payloads.c.kind == "user") | (payloads.c.id < min(line.id for line in self._originals))
-            query = select(payloads.c.id, payloads.c.text).where(IS_LINE, others, erasure.may_hold(word))
-            with self._database.connection.execute(query.order_by(payloads.c.id)) as rows:
-                holders = (line for line, text in rows if line not in self._going and word in cues(text))
-                self._first_said[word] = next(holders, None)
+            found = (self._index.holding(form) for form in (word, f"{word}s")) if self._index else ()
+            staying = sorted({line for lines in found for line in lines.tolist()} - self._going.keys())
+            lines = filter(None, map(Payloads(self._database).get, staying))
+            others = (line for line in lines if line.kind == "user" or line.id < self._first_original)
+            self._first_said[word] = next((line.id for line in others if word in cues(line.text)), None)
         return (self._first_said[word] or reply.id) < reply.id
+
+    @cached_property
+    def _index(self) -> WordIndex | None:
+        return WordIndex(self._database.run_sql) if tables.present(self._database)[1] else None
+
+    @cached_property
+    def _first_original(self) -> int:
+        return min(line.id for line in self._originals)
 
     @cached_property
     def _words(self) -> set[str]:

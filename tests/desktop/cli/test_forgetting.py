@@ -7,6 +7,7 @@ import pytest
 
 from anima_desktop.cli import terminal
 from anima_desktop.runtime import Runtime
+from anima_engine.errors import AnimaError
 from anima_engine.keeping import backups, shelf
 
 
@@ -85,4 +86,6 @@ def test_no_command_has_a_companion_born_among_other_files(anima, home, command)
     (home / "scratch").mkdir(parents=True)
     (home / "scratch" / "draft.txt").write_text("mine")
     assert "other files" in anima(*command).err
+    with pytest.raises(AnimaError, match="other files"):
+        Runtime(home, window=False).close()
     assert sorted(home.rglob("*")) == [home / "scratch", home / "scratch" / "draft.txt"]

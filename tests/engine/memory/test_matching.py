@@ -50,6 +50,7 @@ def test_a_word_that_it_knew_from_elsewhere_is_no_chain_of_echoes(by_words):
         for _ in range(40):
             by_words.hear("Mm.")
         by_words.reply("How is work?")
+    by_words.memory.catch_up()
     assert by_words.forget(ids=[secret]) == ["I fell asleep at work.", "How is work?"]
 
 
