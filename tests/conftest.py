@@ -233,7 +233,6 @@ class Pupil:
     """A companion with replies to learn from. Its adapters go through the real commands, and hold what it is given."""
 
     VOICE = "smollm2-135m"
-    TURNS = tomllib.loads((Path(__file__).parents[1] / "benchmarks/data/manners.toml").read_text("utf-8"))["turns"]
 
     @classmethod
     def adopt(cls, companion, content=b"weights", *, passed=True, only=None):
@@ -261,11 +260,14 @@ class Pupil:
 
 @pytest.fixture(scope="session")
 def pupil():
+    Pupil.TURNS = tomllib.loads((Path(__file__).parents[1] / "benchmarks/data/manners.toml").read_text("utf-8"))[
+        "turns"
+    ]
     return Pupil
 
 
 @pytest.fixture(scope="session")
-def _corrected_once(tmp_path_factory):
+def _corrected_once(tmp_path_factory, pupil):
     from msgspec.structs import replace
 
     from anima_engine.companion import Companion
@@ -274,7 +276,7 @@ def _corrected_once(tmp_path_factory):
     home, now = tmp_path_factory.mktemp("corrected"), datetime.now().astimezone() - timedelta(hours=12)
     with Companion(home, LearnedAppraiser(), clock=lambda: now, seed=1) as companion:
         companion.configure(replace(companion.state.settings, voice=Pupil.VOICE, first_run_done=True, outreach=False))
-        for place, (message, terse, _) in enumerate(Pupil.TURNS[:34]):
+        for place, (message, terse, _) in enumerate(pupil.TURNS[:34]):
             now += timedelta(minutes=1 if place % 6 else 90)
             companion.edit(companion.say(message).seq, terse)
     return home
