@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from anima_desktop.cli import terminal
-from anima_desktop.cli.progress import Meter
 
 if TYPE_CHECKING:
     from anima_engine.keeping.shelf import Backup
@@ -92,26 +90,6 @@ def import_companion(file: Path) -> None:
     terminal.emit({"messages": arrival.messages}, f"{arrival.name} is here already." if arrival.known else arrived)
     if remote := arrival.remote_voice:
         terminal.note(f"Its voice was {remote}. {CHOOSE_AGAIN}")
-
-
-def import_card(file: Path) -> None:
-    from anima_desktop.runtime import keeping, operations
-    from anima_engine.keeping.cards import read_card
-
-    operation = partial(keeping.adopt_card, card=read_card(file))
-    with Meter(file.name) as meter:
-        adopted = operations.perform(terminal.home(), operation, lambda told: meter.show(*told))
-    size = len(adopted.persona)
-    told = [f"It is now {adopted.name}, with {f'a persona of {size:,} characters' if size else 'the default persona'}."]
-    if adopted.overflow:
-        told.append(f"{adopted.overflow:,} characters were past the limit, and are kept as lore.")
-    if adopted.lore:
-        told.append(f"Entries of lore added to its memory: {adopted.lore:,}.")
-    if adopted.unused:
-        told.append(f"Not used: {', '.join(adopted.unused)}.")
-    if adopted.greets:
-        told.append(f"\n{adopted.name}: {adopted.greeting}")
-    terminal.emit({"messages": 0} | terminal.fields_of(adopted), "\n".join(told))
 
 
 def back_up_daily() -> None:

@@ -30,7 +30,7 @@ COMMANDS = {
         "recall": ("memory", "Search its memory."),
         "facts": ("memory", "What it believes about you."),
         "forget": ("forgetting", "Erase messages, and all that came of them."),
-        "import": ("memory", "Bring in chats, a character card or an exported companion."),
+        "import": ("importing", "Bring in chats, a character card or an exported companion."),
     },
     "Settings": {
         "voice": ("voices", "List, download and choose voices."),

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
-from functools import partial
 from operator import methodcaller
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from anima_desktop.cli import keeping, terminal
+from anima_desktop.cli import terminal
 from anima_desktop.cli.progress import Meter, fetched_embedder
 from anima_desktop.cli.reading import SEQ
 from anima_desktop.cli.stored import lived_home
@@ -23,7 +21,6 @@ if TYPE_CHECKING:
     from anima_engine.ports import Embedder
 
 SHOWN_CHARACTERS = 200
-SLOW_CHECK_BYTES = 20_000_000
 WHOSE = {"user": "you", "companion": "it"}
 
 
@@ -81,38 +78,6 @@ def pin(fact: int) -> None:
 def unpin(fact: int) -> None:
     """Let a fact come up only when it bears on the talk."""
     _pin(fact, pinned=False)
-
-
-@click.command("import")
-@click.argument("file", type=click.Path(path_type=Path))
-def import_(file: Path) -> None:
-    """Bring in a file, whose kind is told from its content.
-
-    A SillyTavern chat (.jsonl) or a ChatGPT export (.zip or conversations.json) becomes memories. A character card
-    (.png, .json or .charx) becomes the persona. An exported companion (.anima) moves into an empty home.
-    """
-    from anima_desktop.runtime import operations, remembering
-    from anima_engine.keeping.kinds import kind_of
-    from anima_engine.memory.importing.files import read_messages
-    from anima_engine.views.story import counted
-
-    if (kind := kind_of(file)) != "chats":
-        (keeping.import_card if kind == "card" else keeping.import_companion)(file)
-        return
-    # Read it through first, so that a bad file neither creates a companion nor holds up a running one.
-    with Meter(file.name) as meter:
-
-        def checked(done: int, total: int) -> None:
-            if total > SLOW_CHECK_BYTES:
-                meter.show("checking", done, total)
-
-        found = sum(1 for _ in read_messages(file, checked))
-    fetched_embedder()
-    with Meter(file.name) as meter:
-        operation = partial(remembering.import_chats, path=file.absolute())
-        added = operations.perform(terminal.home(), operation, lambda told: meter.show(*told))
-    known = f" {found - added:,} had been imported before." if found > added else ""
-    terminal.emit({"messages": added}, f"Imported {counted(added, 'message')}.{known}")
 
 
 @contextmanager

@@ -89,11 +89,11 @@ def forget(companion: Companion, *, plan: Plan, without_backup: bool) -> int | N
         return None
 
 
-def adopt_card(session: Session, tell: Tell, *, card: Card) -> Adopted:
+def adopt_card(session: Session, tell: Tell, *, card: Card, again: bool = False) -> Adopted:
     from anima_desktop.runtime.remembering import index_all
     from anima_engine.keeping.persona import adopt
 
-    adopted = session.submit(lambda companion: adopt(companion, card)).result()
+    adopted = session.submit(lambda companion: adopt(companion, card, again=again)).result()
     session.tell(notices.ChangedByCommand())
     if adopted.lore:
         index_all(session, tell)

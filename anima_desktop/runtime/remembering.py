@@ -13,14 +13,17 @@ if TYPE_CHECKING:
     from anima_desktop.runtime.channel import Tell
     from anima_desktop.runtime.session import Session
     from anima_engine.companion import Companion
+    from anima_engine.memory.importing.message import Tally
 
 LINES_AT_A_TIME = 128
 """A message that arrives meanwhile waits for no more than these."""
 REPORTS = 100
 
 
-def import_chats(session: Session, tell: Tell, *, path: Path) -> int:
-    abandoned, reported = threading.Event(), -1
+def import_chats(session: Session, tell: Tell, *, path: Path, password: str = "", again: bool = False) -> Tally:
+    from anima_engine.memory.importing.message import Tally
+
+    abandoned, reported, tally = threading.Event(), -1, Tally()
 
     def report(done: int, total: int) -> None:
         nonlocal reported
@@ -32,15 +35,17 @@ def import_chats(session: Session, tell: Tell, *, path: Path) -> int:
 
     def bring(companion: Companion) -> int:
         companion.catch_up()
-        return companion.memory.import_chats(companion.journal, path, report)
+        return companion.memory.import_chats(
+            companion.journal, path, report, password=password, again=again, tally=tally
+        )
 
     try:
-        added = session.submit(bring).result()
+        session.submit(bring).result()
     finally:
         abandoned.set()  # on an interrupt, so that closing the session does not wait for the whole file
     session.tell(notices.ChangedByCommand())
     index_all(session, tell)
-    return added
+    return tally
 
 
 def index_all(session: Session, tell: Tell) -> None:

@@ -6,16 +6,35 @@ from PySide6.QtWidgets import QPlainTextEdit
 from anima_desktop.runtime import notices
 from anima_desktop.ui.keeping.keeper import Keeper, Report
 from anima_desktop.ui.keeping.portrait import Portrait
+from anima_desktop.ui.keeping.sheets import NOT_IMPORTED
 from anima_desktop.ui.look.widgets import column, label, named, row
+from anima_desktop.ui.settings.fields import Choice
 from anima_engine.keeping.cards import Card
-from anima_engine.keeping.persona import Adopted, adopt
+from anima_engine.keeping.persona import Adopted, adopt, preview
 from anima_engine.views.story import counted
 
 PORTRAIT_PX = 84
 PERSONA_HEIGHT = 170
 
 
-def show_card(keeper: Keeper, card: Card, offered: Adopted) -> None:
+def choose_card(keeper: Keeper, cards: list[Card]) -> None:
+    if len(cards) == 1:
+        _preview(keeper, cards[0])
+        return
+    names = named(Choice({str(place): card.name or "No name" for place, card in enumerate(cards)}), "Character")
+    sheet = keeper.sheet("Which character?", "You will see it before anything changes.", names, dismiss="Cancel")
+    sheet.offer("Show", lambda: _preview(keeper, cards[names.currentIndex()]))
+    keeper.show(sheet)
+
+
+def _preview(keeper: Keeper, card: Card) -> None:
+    def look(_: Report) -> Adopted:
+        return keeper.desktop.link.runtime.submit(lambda companion: preview(companion, card)).result()
+
+    keeper.work("Reading", look, lambda offered: _show(keeper, card, offered), NOT_IMPORTED)
+
+
+def _show(keeper: Keeper, card: Card, offered: Adopted) -> None:
     portrait = Portrait(PORTRAIT_PX)
     persona = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Its manner")
     persona.setPlainText(offered.persona)

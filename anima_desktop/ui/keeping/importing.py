@@ -1,4 +1,4 @@
-"""Brings in whatever file is chosen or dropped: chats, a character card or a whole companion."""
+"""Brings in whatever file or folder is chosen or dropped: chats, a character card or a whole companion."""
 
 from __future__ import annotations
 
@@ -9,19 +9,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
-from anima_desktop.runtime import notices
-from anima_desktop.runtime.engine import cause_of
 from anima_desktop.ui.keeping.keeper import Keeper, Report
-from anima_desktop.ui.keeping.sheets import sentence
+from anima_desktop.ui.keeping.sheets import NOT_IMPORTED
 from anima_desktop.ui.look.widgets import label
 from anima_engine.errors import AnimaError
 
 if TYPE_CHECKING:
-    from anima_engine.companion import Companion
     from anima_engine.keeping.archive import Arrival
 
 KINDS = "Companions, chats and cards (*.anima *.jsonl *.json *.zip *.png *.charx);;All files (*)"
-NOT_IMPORTED = "Nothing was imported"
 
 
 def ask_for_files(keeper: Keeper) -> None:
@@ -36,62 +32,23 @@ def bring(keeper: Keeper, paths: list[Path]) -> None:
 
     def look(_: Report) -> Callable[[], None]:
         """Returns the next step, for the main thread."""
-        from anima_desktop.ui.keeping.cards import show_card
-        from anima_engine.keeping import archive, cards, persona
+        from anima_desktop.ui.keeping.cards import choose_card
+        from anima_desktop.ui.keeping.chats import import_chats
+        from anima_engine.keeping import archive, cards
         from anima_engine.keeping.kinds import kind_of
 
-        kinds = {kind_of(path) for path in paths}
-        if kinds == {"chats"}:
-            return partial(_import_chats, keeper, paths)
+        kinds = {path: kind_of(path) for path in paths}
+        if "companion" not in kinds.values():
+            found = [card for path, kind in kinds.items() if kind == "card" for card in cards.read_cards(path)]
+            chats = [path for path, kind in kinds.items() if kind == "chats"]
+            return partial(import_chats, keeper, chats, found) if chats else partial(choose_card, keeper, found)
         if len(paths) > 1:
-            raise AnimaError("several chats can come at once, but a card or a companion must come alone")
-        if kinds == {"card"}:
-            card = cards.read_card(paths[0])
-            return partial(show_card, keeper, card, link.runtime.submit(lambda c: persona.preview(c, card)).result())
+            raise AnimaError("several chats and cards can come at once, but a companion must come alone")
         archive.check(paths[0])
         talked = link.failure or link.runtime.submit(lambda c: archive.messages_in(c.history)).result()
         return partial(_ask_to_replace if talked else _move_in, keeper, paths[0])
 
     keeper.work("Reading", look, lambda step: step(), NOT_IMPORTED)
-
-
-def _import_chats(keeper: Keeper, paths: list[Path]) -> None:
-    runtime = keeper.desktop.link.runtime
-
-    def take_in(companion: Companion, *, place: int, report: Report) -> int:
-        companion.catch_up()
-        return companion.memory.import_chats(
-            companion.journal, paths[place], lambda done, total: report((place + done / max(1, total)) / len(paths))
-        )
-
-    def import_all(report: Report) -> tuple[int, str]:
-        """Each file is all or nothing. Returns the count of new messages, and why it went no further."""
-        added = 0
-        try:
-            for place in range(len(paths)):
-                added += runtime.submit(partial(take_in, place=place, report=report)).result()
-        except AnimaError as error:
-            if not added:
-                raise
-            return added, cause_of(error)
-        finally:
-            runtime.tell(notices.ChangedByCommand())
-            runtime.tidy()
-        return added, ""
-
-    def imported(outcome: tuple[int, str]) -> None:
-        from anima_engine.views.story import counted
-
-        added, cause = outcome
-        facts = "What you said of yourself in them is taken as fact, role-play too. You can correct that under Memory."
-        keeper.tell(
-            "Imported" if added else "Nothing new",
-            f"It now remembers {counted(added, 'more message')}." if added else "It has all these messages already.",
-            label(sentence(f"the rest was not imported: {cause}"), "danger") if cause else "",
-            label(facts, "muted") if added else "",
-        )
-
-    keeper.work("Importing", import_all, imported, NOT_IMPORTED, stop=True)
 
 
 def _ask_to_replace(keeper: Keeper, path: Path) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 from anima_desktop.ui.look.widgets import Button, ButtonRole, Part, column, label, named, row
 
 WIDTH = 520
+NOT_IMPORTED = "Nothing was imported"
 
 
 def sentence(cause: str) -> str:

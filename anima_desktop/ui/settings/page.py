@@ -189,7 +189,7 @@ def _safekeeping(menu: Menu) -> QFrame:
         setting("Export", "The whole companion, for another computer, or the conversation, to read.", export),
         setting(
             "Import",
-            "A companion, SillyTavern or ChatGPT chats, or a character card. You can also drop a file on the window.",
+            "A companion, chats from another app, or a character card. You can also drop a file or a folder here.",
             Button("Import…", menu.import_.trigger),
         ),
     )

@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from anima_engine.companion import LONGEST_PROFILE_TEXT, Companion
 from anima_engine.conversation import CARD_VOICE, Replied
+from anima_engine.errors import AnimaError
 from anima_engine.keeping import macros
 from anima_engine.keeping.cards import Card
 from anima_engine.keeping.lorebooks import Lore
 from anima_engine.keeping.pictures import set_picture
 from anima_engine.log.payloads import LIVED
 from anima_engine.memory.importing.keeping import keep, lines_of
-from anima_engine.memory.importing.message import Message
+from anima_engine.memory.importing.message import LONGEST_LINE, Message, Tally
 from anima_engine.mind import emotion
 from anima_engine.mind.whole import Mind
 from anima_engine.speech import care, sentences
@@ -41,18 +42,23 @@ def preview(companion: Companion, card: Card) -> Adopted:
     return _worded(companion, card)[0]
 
 
-def adopt(companion: Companion, card: Card) -> Adopted:
-    """Its past and its state stay as they are. Adopting the same card again adds nothing."""
+def adopt(companion: Companion, card: Card, *, again: bool = False) -> Adopted:
+    """Its past and its state stay as they are. Adopting the same card again adds nothing.
+
+    Lore that was forgotten stays out, unless it is wanted `again` or the whole persona was forgotten with it.
+    """
     companion.catch_up()
+    persona = companion.state.profile.get("persona")
+    again = again or (persona is not None and companion.journal.payloads.get(persona) is None)
     before, (new, lore) = companion.profile(), _worded(companion, card)
     profile = replace(before, name=new.name, persona=new.persona, examples=new.examples, greeting=new.greeting)
     companion.set_profile(profile)
-    learned = _learn(companion, lore)
+    tally = _learn(companion, lore, again=again)
     if card.picture or new.name != before.name:  # another character does not keep the last one's face
         set_picture(companion, card.picture)
     if new.greets:
         _greet(companion)
-    return replace(new, lore=learned)
+    return replace(new, lore=tally.added, unused=new.unused + ("lore that you had it forget",) * bool(tally.forgotten))
 
 
 def _worded(companion: Companion, card: Card) -> tuple[Adopted, list[Lore]]:
@@ -72,6 +78,8 @@ def _worded(companion: Companion, card: Card) -> tuple[Adopted, list[Lore]]:
         for text in filled(each.text)
     ]
     lore += [Lore(text) for text in "\n\n".join(overflow).split("\n\n") if text.strip()]
+    if (longest := max((len(each.text) for each in lore), default=0)) > LONGEST_LINE:
+        raise AnimaError(f"the card has a passage of {longest:,} characters, and the limit is {LONGEST_LINE:,}")
     breach = next(filter(None, map(care.breach, sentences.split(greeting))), None)
     in_crisis = emotion.after_crisis(Mind(companion.state.values))
     adopted = Adopted(
@@ -95,18 +103,22 @@ def _split(text: str) -> tuple[str, str]:
     return text[:cut].strip(), text[cut:].strip()
 
 
-def _learn(companion: Companion, lore: list[Lore]) -> int:
+def _learn(companion: Companion, lore: list[Lore], *, again: bool) -> Tally:
     """As imported lines of its own, from which no fact about the user is ever read. They date from its birth."""
     journal = companion.journal
     born = next(journal.events.read(0, 1)).at
     texts = [each.text for each in lore]
-    book = blake2b("\0".join(texts).encode(), digest_size=8).hexdigest()
-    messages = [Message(book, False, LORE_SPEAKER, text, born) for text in dict.fromkeys(texts)]
+    # A book is known by the lengths of its entries, which say nothing of a forgotten one's words.
+    book, first_book = (
+        blake2b("\0".join(parts).encode(), digest_size=8).hexdigest() for parts in (map(str, map(len, texts)), texts)
+    )
+    tally = Tally()
+    messages = [Message(book, False, LORE_SPEAKER, text, born, first_chat=first_book) for text in dict.fromkeys(texts)]
     with journal.transaction():
-        added, _ = keep(journal.database, messages, journal.next_seq, UTC)
+        keep(journal.database, messages, journal.next_seq, UTC, tally, again=again)
         lines = lines_of(journal.database, LORE_SPEAKER)
-        companion.lore.open([(lines[each.text], each) for each in lore if each.text in lines], added)
-    return added
+        companion.lore.open([(lines[each.text], each) for each in lore if each.text in lines], tally.added)
+    return tally
 
 
 def _greet(companion: Companion) -> None:

@@ -6,11 +6,13 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
+from typing import IO, cast
 
 from anima_engine.errors import AnimaError
 
-MAX_LISTING_BYTES = 16_000_000
-"""Of the list of entries, which is held in memory: some 100,000 files."""
+MAX_LISTING_BYTES = 2**24
+"""Of the list of entries, which is held in memory: some 100,000 files. A seek in an entry reads as much at a time."""
+ENCRYPTED = 1
 
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError)
 
@@ -42,8 +44,9 @@ def importing(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[zipfile.ZipFile]:
-    with _Listing(io.FileIO(path)) as file, zipfile.ZipFile(file) as archive:
+def opened(source: Path | IO[bytes]) -> Iterator[zipfile.ZipFile]:
+    raw = io.FileIO(source) if isinstance(source, Path) else cast(io.RawIOBase, source)
+    with _Listing(raw) as file, zipfile.ZipFile(file) as archive:
         for member in archive.infolist():
             place = PureWindowsPath(member.filename)  # it knows both kinds of slash, and drives
             if place.anchor or ".." in place.parts:
@@ -62,7 +65,11 @@ def check(members: list[zipfile.ZipInfo], limit_bytes: int) -> None:
     if (size := sum(member.file_size for member in members)) > limit_bytes:
         raise Refused(f"it unpacks to {size / 1e6:,.0f} MB, which is past the limit of {limit_bytes / 1e6:,.0f} MB")
     for member in members:
-        if member.flag_bits & 1:
+        if member.flag_bits & ENCRYPTED:
             raise Refused(f"{member.filename} is encrypted: unpack it first")
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others unpack without bound
-            raise Refused(f"{member.filename} is not packed with Deflate, the usual method of zip files")
+        check_method(member)
+
+
+def check_method(member: zipfile.ZipInfo) -> None:
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others unpack without bound
+        raise Refused(f"{member.filename} is not packed with Deflate, the usual method of zip files: unpack it first")

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from msgspec import Struct
-from sqlalchemy import delete, exists, select, update
+from sqlalchemy import exists, select, update
 
 from anima_engine.errors import AnimaError
 from anima_engine.log import erasure
@@ -65,9 +65,6 @@ def erase(database: Database, ids: Collection[int]) -> None:
     erasure.erase(database, {*ids, *_speechless(database, ids)})
     gone = update(imported).where(imported.c.payload.in_(erasure.among(ids)))
     connection.execute(gone.values(fingerprint=None, forgotten=True))
-    remaining = ~imported.c.forgotten
-    if not connection.scalar(select(exists().where(remaining))):
-        connection.execute(delete(imported))
 
 
 def scrub(database: Database, index: Index) -> None:

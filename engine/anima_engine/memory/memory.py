@@ -37,6 +37,7 @@ from anima_engine.ports import Appraisal, Embedder
 if TYPE_CHECKING:
     from anima_engine.log.journal import Journal
     from anima_engine.memory.importing.files import OnProgress
+    from anima_engine.memory.importing.message import Tally
 
 
 class Hit(Struct, frozen=True):
@@ -185,22 +186,34 @@ class Memory:
             return self._facts.pin(journal, fact, pinned)
 
     def import_chats(
-        self, journal: "Journal", path: Path, on_progress: "OnProgress | None" = None, zone: tzinfo | None = None
+        self,
+        journal: "Journal",
+        path: Path | str,
+        on_progress: "OnProgress | None" = None,
+        zone: tzinfo | None = None,
+        *,
+        password: str = "",
+        again: bool = False,
+        tally: "Tally | None" = None,
     ) -> int:
-        """Store a file's new messages, all or none, and return their count. `catch_up` then embeds them.
+        """Store the new messages of a file or a folder, all or none, and count them. `catch_up` then embeds them.
 
-        Progress is in bytes. Dates without an offset are in `zone`, by default this machine's.
+        Progress is in bytes. Dates without an offset are in `zone`, by default this machine's. Lines that were
+        forgotten stay out unless they are wanted `again`. What came in and what did not is added to `tally`.
         """
         from anima_engine.memory.importing.files import read_messages
         from anima_engine.memory.importing.keeping import keep
+        from anima_engine.memory.importing.message import Tally
 
         with journal.transaction():
-            messages = read_messages(path, on_progress or (lambda done, total: None))
-            added, learned = keep(self._database, messages, journal.next_seq, zone)
-            if added:
-                journal.append(ChatsImported(added, learned))
+            messages = read_messages(Path(path), on_progress or (lambda done, total: None), own := Tally(), password)
+            learned = keep(self._database, messages, journal.next_seq, zone, own, again=again)
+            if own.added:
+                journal.append(ChatsImported(own.added, learned))
                 self._refresh()
-        return added
+        if tally is not None:
+            tally.add(own)
+        return own.added
 
     def doomed(
         self,

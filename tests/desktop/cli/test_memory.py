@@ -39,8 +39,8 @@ def forgotten(anima, *options):
 def test_import_recall_and_forget(anima, home, chat, running):
     with Runtime(home, window=False) if running else nullcontext():
         first = anima("import", chat, "--json")
-        assert (first.row, "Importing chat.txt" in first.err) == ({"messages": 4}, True)
-        assert anima("import", chat, "--json").row == {"messages": 0}
+        assert (first.row["messages"], "Importing chat.txt" in first.err) == (4, True)
+        assert anima("import", chat, "--json").row["messages"] == 0
         answers = anima("recall", "-k", 1, "--json", stdin=b"ceramics\n\nwhat food do I love?\n").rows
         assert list(map(texts, answers)) == [[POTTERY], [], [FOOD]]
         assert answers[0]["hits"][0]["at"].startswith("2024-03-02T23:30")

@@ -57,7 +57,7 @@ def test_what_unpacks_past_a_limit_is_refused_under_a_memory_cap(tmp_path, home)
         archive(tmp_path / "5", "conversations.json", lists, size): "limit of 1,000,000 objects",
         archive(tmp_path / "6", "conversations.json", deflated(b'{"mes": "', b"a"), size): "limit of 16,000,000",
         archive(tmp_path / "7", "card.json", text, size): "past the limit of 16 MB",
-        picture(tmp_path / "8", text): "past 16 MB",
+        picture(tmp_path / "8", text): "past the limit of 16 MB",
     }
     ran = subprocess.run([sys.executable, "-c", CAPPED, home, *causes], capture_output=True, text=True)
     assert ran.stdout.split() == ["1"] * len(causes), ran.stderr

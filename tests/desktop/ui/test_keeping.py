@@ -4,10 +4,11 @@ import sys
 import threading
 
 import pytest
+import pyzipper
 from PIL import Image, PngImagePlugin
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QPlainTextEdit, QPushButton
+from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit, QPlainTextEdit, QPushButton
 
 from anima_desktop.ui.keeping.drops import Drops
 from anima_desktop.ui.keeping.faults import Faults
@@ -157,13 +158,45 @@ def test_a_companion_with_a_past_is_replaced_only_on_request_and_kept(launch, tm
 def test_dropped_chats_are_imported_as_far_as_they_are_sound(user, tmp_path):
     (bad := tmp_path / "<b>notes.txt").write_text("Dear diary")
     drop(user, bad)
-    assert "neither a SillyTavern chat" in user.reads(sheet(user, "Nothing was imported"))
+    assert "neither a chat nor a card" in user.reads(sheet(user, "Nothing was imported"))
     press(user, user.desktop.keeper.shown, "Close")
     drop(user, chat(tmp_path / "a", "I took up fencing."), chat(tmp_path / "b", "One.", "Two."), bad)
     told = user.reads(sheet(user, "Imported"))
     assert "3 more messages" in told
     assert "<b>notes.txt" in told
     assert not user.window.conversation.composer.toPlainText()
+
+
+def test_a_dropped_folder_is_imported_and_what_was_forgotten_returns_only_if_asked_for(user, tmp_path):
+    (folder := tmp_path / "export").mkdir()
+    chat(folder / "a.jsonl", "I took up fencing.", "x" * 200_000)
+    drop(user, folder)
+    assert "Left out: 1 message that ran too long" in user.reads(sheet(user, "Imported"))
+    press(user, user.desktop.keeper.shown, "Close")
+    user.link.runtime.submit(lambda its: its.forget([line.id for line in its.memory.browse()])).result()
+    user.desktop.menu.import_.trigger()
+    choose_file(user, folder / "a.jsonl")
+    press(user, sheet(user, "Nothing new"), "Bring back the forgotten ones")
+    assert "1 more message" in user.reads(sheet(user, "Imported"))
+
+
+def test_a_locked_export_asks_for_its_password_and_offers_its_characters(user, tmp_path):
+    said = {"chat_id": "c", "raw_content": "Ahoy.", "create_time": "2025-02-01 21:04:00.5+00:00"}
+    with pyzipper.AESZipFile(tmp_path / "data.zip", "w", encryption=pyzipper.WZ_AES) as archive:
+        archive.setpassword(b"jo@example.com")
+        archive.writestr("jo/data/message.json", json.dumps([said]))
+        archive.writestr("jo/data/character.json", json.dumps([{"name": name, "greeting": "Hi."} for name in "AB"]))
+    drop(user, tmp_path / "data.zip")
+    for password in ("wrong", "jo@example.com"):
+        (asking := sheet(user, "It needs a password")).findChild(QLineEdit).setText(password)
+        press(user, asking, "Open")
+    press(user, sheet(user, "Imported"), "Use a character from it…")
+    (choosing := sheet(user, "Which character?")).findChild(QComboBox).setCurrentIndex(1)
+    press(user, choosing, "Show")
+    press(user, sheet(user, "Use this character?"), "Use it")
+    user.wait(lambda: user.link.name == "B")
+    talk = user.go("Conversation")
+    user.wait(lambda: [message.line.text for message in talk.page.messages] == ["Hi."])
 
 
 def test_an_import_shows_its_progress_and_can_be_stopped(user, tmp_path, monkeypatch):

@@ -168,3 +168,10 @@ def test_any_example_dialogue_comes_out_as_named_lines(text):
 
     for line in filter(None, macros.dialogue(text, macros.Names("Mira", user="Jo")).split("\n")):
         assert re.fullmatch(r"(Mira|Jo): \S.*", line)
+
+
+def test_after_everything_was_erased_a_card_comes_whole_again(house, give):
+    give(*BOOK)
+    house.companion.forget([found.id for found in house.companion.memory.doomed(everything=True)])
+    give(*BOOK)
+    assert lore(house, "the lamp") == [LAW, LAMP]

@@ -99,6 +99,52 @@ def test_every_form_gives_the_same_card(read, form):
     assert [lore.text for lore in card.lore] == ["Fresnel: The lamp burns whale oil.", "I am allergic to nuts."]
 
 
+@pytest.mark.parametrize(
+    "wrapped", ["```json\n{}\n```\n", "\ufeff```\r\n{}\r\n```", "Here is your card:\n\n~~~JSON\n{}\n~~~\nEnjoy {{it}}!"]
+)
+def test_a_card_copied_from_a_chat_with_its_fence(read, wrapped):
+    assert read(wrapped.format(json.dumps(V2, indent=1)).encode()) == read(V2)
+
+
+def test_a_picture_with_70_mb_of_assets(read):
+    assets = [b"tEXtchara-ext-asset_:%d\0" % number + b"QUJD" * 2_500_000 for number in range(7)]
+    assert read(png(*assets, b"tEXtccv3\0" + PACKED, late=True)) == read(FORMS["V3 under chara"])
+
+
+DEFINITION = (
+    "Hates gulls.\n{{random_user_1}}: Hi\n{{char}}: Hm.\nEND_OF_DIALOG\nLikes tea.\n{{char}}: Tea?\nEND_OF_DIALOG"
+)
+CHARACTER = {"title": "Dry", "name": "Mo", "description": "A keeper.", "greeting": "Up here!", "definition": DEFINITION}
+CAI_TOOLS = {"name": "Mo", "description": "A keeper.", "personality": "Dry", "first_mes": "Up here!"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"character": CHARACTER, "status": "OK"},
+        [CHARACTER],
+        CAI_TOOLS | {"mes_example": DEFINITION, "metadata": {"tool": {"name": "CAI Tools"}}},
+    ],
+    ids=["a dump of definitions", "the export's character.json", "CAI Tools"],
+)
+def test_a_character_of_character_ai(house, read, content):
+    adopt(house.companion, read(content))
+    persona = "A keeper.\n\nHates gulls.\n\nLikes tea.\n\nDry"
+    assert house.companion.profile() == Profile("Mo", "", persona, "User: Hi\nMo: Hm.\n\nMo: Tea?", "Up here!")
+
+
+def test_a_character_of_agnai(read):
+    traits = {"kind": "wpp", "attributes": {"mood": ["dry", "kind"]}}
+    card = read({"name": "Mo", "scenario": "", "persona": traits, "greeting": "Hi", "sampleChat": "{{char}}: Hm."})
+    assert (card.personality, card.greeting, card.examples) == ("mood: dry, kind", "Hi", "{{char}}: Hm.")
+
+
+def test_a_huge_piece_of_lore_is_refused_before_anything_changes(house, read):
+    with pytest.raises(AnimaError, match="the limit is 100,000"):
+        adopt(house.companion, read(V1 | {"character_book": {"entries": [{"content": "x" * 200_000}]}}))
+    assert house.companion.profile() == Profile()
+
+
 def test_a_card_becomes_the_persona_and_says_what_is_not_used(house, read, holding):
     companion = house.companion
     companion.set_profile(Profile(user_name="Jo \\1 {{char}}"))
@@ -177,8 +223,9 @@ def test_a_description_past_the_limit_is_kept_as_lore(house):
         (lambda: '{"description": "é"}'.encode("cp1252"), "not UTF-8"),
         (lambda: {"description": {"a": 1}}, '"description" is not text'),
         (lambda: {"spec": "chara_card_v2", "data": {}}, "has no name"),
+        (lambda: {"spec": "lorebook_v3", "data": {"name": "Isles", "entries": []}}, "a lorebook alone"),
         (lambda: charx(" " * 17_000_000), "limit of 16 MB"),
-        (lambda: png(b"zTXtchara\0\0" + zlib.compress(b"A" * 17_000_000)), "past 16 MB"),
+        (lambda: png(b"zTXtchara\0\0" + zlib.compress(b"A" * 17_000_000)), "past the limit of 16 MB"),
     ],
 )
 def test_a_bad_card_is_refused_with_the_cause(read, content, cause):

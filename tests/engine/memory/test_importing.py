@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anima_engine.errors import AnimaError
-from anima_engine.memory.importing import chatgpt, files
+from anima_engine.memory.importing import files, records
 
 HEADER = {"user_name": "unused", "character_name": "unused", "chat_metadata": {}}
 
@@ -66,7 +66,7 @@ def test_a_sillytavern_chat_as_it_is_really_saved(by_words):
         HEADER,
         line("ok"),
         line("ok"),
-        line("hidden", is_system=True),
+        line("notice", name="System", is_system=True),
         line("chosen", name="Bot", swipes=["discarded", "chosen"]),
         line({"message": "wrapped\u2028"}, date=None),
         line(""),
@@ -89,7 +89,7 @@ def test_importing_again_adds_only_what_is_new_and_nothing_forgotten(by_words):
     assert by_words.bring([HEADER, line("another chat at the same time")]) == 1
     by_words.forget(matching="e", inside_words=True)
     assert b"ada" not in by_words.on_disk()
-    assert by_words.bring(chat) == 2
+    assert by_words.bring(chat) == 0
 
 
 def test_a_speakers_name_picks_their_lines(by_words):
@@ -132,8 +132,8 @@ def test_a_chatgpt_export_gives_the_visible_messages_of_the_current_branch(by_wo
 
 
 def test_half_an_emoji_is_mended_and_whole_ones_survive_any_cut_between_reads(by_words, monkeypatch):
-    monkeypatch.setattr(chatgpt, "READ_BYTES", 2**16)
-    whole = "\U0001f600 \\ud83d" * 20_000
+    monkeypatch.setattr(records, "READ_BYTES", 2**16)
+    whole = "\U0001f600 \\ud83d" * 12_000
     assert by_words.bring(dumped(simple(f"\ude00{whole}\ud83d") | {"size": 10**30})) == 1
     assert by_words.lines() == [f"\ufffd{whole}\ufffd"]
 
@@ -154,22 +154,22 @@ GOOD = dumped(HEADER) + b"\n" + dumped(line("I love plums")) + b"\n"
         (GOOD + b'{"mes": "caf\xe9"}', "line 3: it is not UTF-8"),
         (GOOD + b"[1]", "line 3: expected one JSON object"),
         (GOOD + b"[" * 100_000, "line 3: its JSON is nested too deeply"),
-        (GOOD + dumped({"name": "Ada"}), 'line 3: the message has no "mes"'),
-        (GOOD + dumped(line(7)), 'line 3: "mes" is not text'),
-        (GOOD + dumped(line("x", "01/02/2024")), "line 3: cannot read the .send_date. '01/02/2024'"),
-        (GOOD + dumped(line("x", 10**30)), "line 3: cannot read the .send_date"),
+        (dumped(HEADER) + b"\n" + dumped({"name": "Ada"}), 'line 2: the message has no "mes"'),
+        (dumped(line(7)), 'line 1: "mes" is not text'),
+        (dumped(line("x", "01/02/2024")), "line 1: cannot read the .send_date. '01/02/2024'"),
+        (dumped(line("x", 10**30)), "line 1: cannot read the .send_date"),
         (dumped(line("x", None)), 'line 1: the message has no "send_date"'),
         (GOOD.decode().encode("utf-16"), "UTF-16"),
         (dumped([simple("a"), simple("b")])[:-9], "conversation 2: it is not valid JSON"),
-        (dumped([simple("a"), {"mapping": 3}]), r"conversation 2: .*\$\.mapping"),
+        (dumped([{"mapping": 3}]), r"conversation 1: .*\$\.mapping"),
         (b'[{"mapping": ' + b"[" * 1000, "conversation 1: its JSON is nested too deeply"),
         (dumped([simple("a") | {"create_time": 1e30}]), "conversation 1: .* is not a date"),
-        (zipped({"conversations.json": dumped([simple("a"), 1])}), "conversations.json, conversation 2"),
+        (zipped({"conversations.json": dumped([simple("a"), 1])[:-1]}), "conversations.json, conversation "),
         (zipped({"conversations.json": dumped([simple("a")])})[:-30], "archive is damaged"),
         (zipped({"conversations.json": b"[]", "..\\x": b""}), "points outside"),
         (zipped({"notes.txt": b""}), "no conversations.json"),
         (b"", "empty"),
-        (b"Dear diary", "neither a SillyTavern chat"),
+        (b"Dear diary", "neither a chat nor a card"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -182,7 +182,7 @@ def test_a_malformed_file_names_the_place_and_imports_nothing(by_words, content,
 
 def test_what_unpacks_past_a_limit_is_refused(by_words, monkeypatch):
     archive = zipped({"conversations.json": dumped([simple("x" * 300_000)])})
-    monkeypatch.setattr(chatgpt, "MAX_CONVERSATION_BYTES", 200_000)
+    monkeypatch.setattr(records, "MAX_RECORD_BYTES", 200_000)
     with pytest.raises(AnimaError, match="conversation 1: it is larger than the limit"):
         by_words.bring(archive)
     monkeypatch.setattr(files, "MAX_CHATS_BYTES", 200_000)

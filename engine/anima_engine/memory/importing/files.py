@@ -1,80 +1,98 @@
-"""Opens a chat file or an export's archive, and tells its kind from its content."""
+"""Reads the chats in a file, a folder or an archive."""
 
-import re
+import io
 from collections.abc import Callable, Iterator
-from pathlib import Path, PureWindowsPath
-from typing import IO
+from pathlib import Path
+from typing import IO, Any
 
-from anima_engine.keeping import zips
-from anima_engine.memory.importing import chatgpt, sillytavern
-from anima_engine.memory.importing.message import Malformed, Message
+from anima_engine.keeping import kinds, parcels, zips
+from anima_engine.memory.importing import exports, sillytavern
+from anima_engine.memory.importing.message import LONGEST_LINE, LeftOut, Malformed, Message, Tally
 
-MAX_ARCHIVE_BYTES = 50_000_000_000
-"""Unpacked. An export holds the user's pictures and recordings too, which are never read."""
 MAX_CHATS_BYTES = 2_000_000_000
-OPENING_BYTES = 65536
+LONGEST_NAME = 200
 
 OnProgress = Callable[[int, int], None]
 """Takes how much is done, and the total."""
 
-_CONVERSATIONS = re.compile(r"conversations([-_ ]?\d+)?\.json", re.IGNORECASE)
-_FIRST_KNOWN_FIELD = re.compile(
-    rb'"(?:(mes|is_user|chat_metadata|user_name|character_name)|mapping|conversations|current_node|create_time)"\s*:'
+_NO_CHATS = (
+    "it holds no chats: no conversations.json of ChatGPT or Claude, no message.json or dump of Character.AI, "
+    "and no SillyTavern chat"
 )
-_EMPTY_EXPORT = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*\]\s*")
 
 
-def read_messages(path: Path, on_progress: OnProgress) -> Iterator[Message]:
-    """Progress is in bytes. Raises AnimaError, which names the place."""
-    with zips.importing(path), path.open("rb") as file:
-        try:
-            if file.peek(2).startswith(b"PK"):
-                yield from _in_archive(path, on_progress)
+class _Counted(io.RawIOBase):
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self.count = file, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        chunk = self._file.read(len(buffer))
+        buffer[: len(chunk)] = chunk
+        self.count += len(chunk)
+        return len(chunk)
+
+
+def read_messages(
+    path: Path, on_progress: OnProgress, tally: Tally | None = None, password: str = ""
+) -> Iterator[Message]:
+    """Progress is in bytes. What is left out goes into `tally`, unless faults leave nothing at all.
+
+    Raises AnimaError, which names the place.
+    """
+    tally, read = Tally() if tally is None else tally, False
+    with zips.importing(path), parcels.members(path, password) as members:
+        for found in _in_members(members, on_progress):
+            if isinstance(found, LeftOut):
+                tally.leave_out(found)
+            elif len(found.text) > LONGEST_LINE:
+                fault = f"a message of {len(found.text):,} characters, where the limit is {LONGEST_LINE:,}"
+                tally.leave_out(LeftOut("message{} that ran too long", fault))
             else:
-                size = path.stat().st_size
-                _refuse_past(MAX_CHATS_BYTES, size, "the file is")
-                yield from _in_file(file, on_progress, 0, size)
-        except Malformed as error:
-            raise zips.Refused(error) from None
+                read = True
+                yield found._replace(speaker=found.speaker[:LONGEST_NAME])
+        if tally.fault and not read:
+            raise zips.Refused(tally.fault)
 
 
-def _in_archive(path: Path, on_progress: OnProgress) -> Iterator[Message]:
-    with zips.opened(path) as archive:
-        chats = [each for each in archive.infolist() if _CONVERSATIONS.fullmatch(PureWindowsPath(each.filename).name)]
-        total, before = sum(member.file_size for member in chats), 0
-        _refuse_past(MAX_ARCHIVE_BYTES, sum(member.file_size for member in archive.infolist()), "it unpacks to")
-        _refuse_past(MAX_CHATS_BYTES, total, "its conversations unpack to")
-        if not chats:
-            raise Malformed("the archive holds no conversations.json, so it is not a ChatGPT export")
-        zips.check(chats, MAX_CHATS_BYTES)
-        for member in sorted(chats, key=lambda member: (len(member.filename), member.filename)):
+def _in_members(members: list[parcels.Member], on_progress: OnProgress) -> Iterator[Message | LeftOut]:
+    total, done, known = sum(member.size_bytes for member in members), 0, False
+    chats_bytes = _within_limit(sum(member.size_bytes for member in members if member.certain))
+    for member in members:
+        where = f"{member.name}, " if member.name else ""
+        with member.open() as raw, io.BufferedReader(counted := _Counted(raw), kinds.OPENING_BYTES) as file:
             try:
-                with archive.open(member) as unpacked:
-                    yield from _in_file(unpacked, on_progress, before, total)
+                if reader := _reader(file.peek(), certain=member.certain):
+                    known, chats_bytes = True, _within_limit(chats_bytes + (0 if member.certain else member.size_bytes))
+                for found in reader(file) if reader else ():
+                    on_progress(done + counted.count, total)
+                    yield (
+                        found._replace(fault=where + found.fault)
+                        if isinstance(found, LeftOut) and found.fault
+                        else found
+                    )
             except Malformed as error:
-                raise Malformed(f"{member.filename}, {error}") from None
-            before += member.file_size
+                raise zips.Refused(f"{where}{error}") from None
+        done += member.size_bytes
+    if not known:
+        raise zips.Refused(_NO_CHATS)
 
 
-def _in_file(file: IO[bytes], on_progress: OnProgress, before: int, total: int) -> Iterator[Message]:
-    opening = file.read(OPENING_BYTES)
-    file.seek(0)
-    field = _FIRST_KNOWN_FIELD.search(opening)
-    if field is None and not _EMPTY_EXPORT.fullmatch(opening):
-        raise Malformed(_why_unknown(opening))
-    for message in sillytavern.messages(file) if field and field[1] else chatgpt.messages(file):
-        on_progress(before + file.tell(), total)
-        yield message
-
-
-def _why_unknown(opening: bytes) -> str:
-    if not opening.strip():
-        return "the file is empty"
+def _reader(opening: bytes, *, certain: bool) -> Callable[[io.BufferedReader], Iterator[Message | LeftOut]] | None:
+    """None for a file that lies among others and holds no chats."""
+    if (form := kinds.form_of(opening)) in {None, "card"}:
+        if certain:
+            raise Malformed("this is a character card, not a chat" if form else kinds.why_unknown(opening))
+        return None
     if opening.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return "line 1: it is UTF-16 text: save the file as UTF-8"
-    return "line 1: this is neither a SillyTavern chat (.jsonl) nor a ChatGPT export (.zip or conversations.json)"
+        raise Malformed("line 1: it is UTF-16 text: save the file as UTF-8")
+    return sillytavern.messages if form == "lines" else exports.messages
 
 
-def _refuse_past(limit_bytes: int, size_bytes: int, subject: str) -> None:
-    if size_bytes > limit_bytes:
-        raise Malformed(f"{subject} {size_bytes / 1e9:,.1f} GB, which is past the limit of {limit_bytes // 10**9} GB")
+def _within_limit(size_bytes: int) -> int:
+    if size_bytes > MAX_CHATS_BYTES:
+        limit = f"{MAX_CHATS_BYTES // 10**9} GB"
+        raise zips.Refused(f"its chats come to {size_bytes / 1e9:,.1f} GB, which is past the limit of {limit}")
+    return size_bytes

@@ -1,10 +1,10 @@
 """Stores imported messages once each, and learns the facts that the user stated in them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 from hashlib import blake2b
-from itertools import groupby
+from itertools import count, groupby
 
 from sqlalchemy import bindparam, exists, func, insert, or_, select
 
@@ -12,21 +12,26 @@ from anima_engine.log.database import Database
 from anima_engine.log.payloads import LIVED, Payload, Payloads
 from anima_engine.log.schema import payloads
 from anima_engine.memory.facts import Facts
-from anima_engine.memory.importing.message import Message, in_zone
+from anima_engine.memory.importing.message import Message, Tally, in_zone
 from anima_engine.memory.reading.facts import stated
 from anima_engine.memory.tables import imported
 
-_KNOWN = select(
-    or_(
-        exists().where(imported.c.fingerprint == bindparam("fingerprint")),
-        exists().where(imported.c.place == bindparam("place"), imported.c.forgotten),
-    )
+_AT_ITS_PLACE = imported.c.place == bindparam("place")
+_STANDING = select(
+    exists().where(imported.c.fingerprint == bindparam("fingerprint")),
+    exists().where(_AT_ITS_PLACE, ~imported.c.forgotten),
+    exists().where(or_(_AT_ITS_PLACE, imported.c.place == bindparam("first_place")), imported.c.forgotten),
 )
 _INSERT = insert(imported)
 
 
-def keep(database: Database, messages: Iterable[Message], seq: int, zone: tzinfo | None) -> tuple[int, int]:
-    """Inside the transaction that appends event `seq`. Returns the counts of new messages and of new facts."""
+def keep(
+    database: Database, messages: Iterable[Message], seq: int, zone: tzinfo | None, tally: Tally, *, again: bool = False
+) -> int:
+    """Inside the transaction that appends event `seq`. It counts the messages in `tally`, and returns the new facts.
+
+    Lines that were forgotten stay out, unless they are wanted `again`.
+    """
     connection, stored = database.connection, Payloads(database)
     before = connection.scalar(select(func.max(payloads.c.id))) or 0
     chat = max(LIVED, connection.scalar(select(func.max(payloads.c.chat))) or LIVED)
@@ -34,19 +39,27 @@ def keep(database: Database, messages: Iterable[Message], seq: int, zone: tzinfo
     speakers = {"": 0} | dict(connection.execute(named).all())
     own = connection.execute(select(payloads.c.at_s, payloads.c.text).where(payloads.c.chat == LIVED))
     lived = {hash(tuple(line)) for line in own}  # its own export may be brought back
-    added = 0
+    guessed = set[int]()
     for _, conversation in groupby(messages, lambda message: message.chat):
         chat += 1
-        for message, identity in _identified(conversation):
+        for message, identity, first_place in _identified(conversation):
             at, text, name = in_zone(message.at, zone), _storable(message.text), _storable(message.speaker)
-            if hash((int(at.timestamp()), text)) in lived or connection.scalar(_KNOWN, identity):
+            ((held, placed, forgotten),) = database.run(_STANDING, **identity, first_place=first_place)
+            if held or (placed and message.stamped) or hash((int(at.timestamp()), text)) in lived:
+                tally.known += 1
+                continue
+            if forgotten and not again:
+                tally.forgotten += 1
                 continue
             if name not in speakers:
                 speakers[name] = stored.add("profile", name, seq=seq, at=at)
             line = stored.add("user" if message.user else "companion", text, seq=seq, at=at, chat=chat)
-            connection.execute(_INSERT, identity | {"payload": line, "speaker": speakers[name], "forgotten": False})
-            added += 1
-    return added, _learn(database, before, seq)
+            database.run(_INSERT, **identity, payload=line, speaker=speakers[name], forgotten=False)
+            tally.added += 1
+            if message.guessed:
+                guessed.add(line)
+    tally.guessed += len(guessed)
+    return _learn(database, before, seq, guessed)
 
 
 def lines_of(database: Database, speaker: str) -> dict[str, int]:
@@ -56,28 +69,35 @@ def lines_of(database: Database, speaker: str) -> dict[str, int]:
     return dict(database.connection.execute(lines.where(imported.c.speaker.in_(named))).all())
 
 
-def _identified(conversation: Iterable[Message]) -> Iterator[tuple[Message, dict[str, int]]]:
-    """A fingerprint of each message's content, and one of its place, which tells nothing of the text.
+def _identified(conversation: Iterable[Message]) -> Iterator[tuple[Message, dict[str, int], int | None]]:
+    """A fingerprint of each message's content, one of its place, which tells nothing of the text, and format 1's place.
 
     Dates may be as coarse as a day, so equal messages with one date are told apart by their count.
     """
+    positions = defaultdict[datetime, Iterator[int]](count)
     for at, together in groupby(conversation, lambda message: message.at):
-        seen: Counter[int] = Counter()
-        for position, message in enumerate(together):
+        seen, first_positions = Counter[int](), count()
+        for message in together:
             content = _digest(at.isoformat(timespec="seconds"), message.user, message.speaker, message.text)
             seen[content] += 1
             yield (
                 message,
-                {"fingerprint": _digest(content, seen[content]), "place": _digest(message.chat, at, position)},
+                {
+                    "fingerprint": _digest(content, seen[content]),
+                    "place": _digest(message.chat, at, next(positions[at])),
+                },
+                _digest(message.first_chat, at, next(first_positions)) if message.first_chat else None,
             )
 
 
-def _learn(database: Database, after: int, seq: int) -> int:
+def _learn(database: Database, after: int, seq: int, guessed: set[int]) -> int:
     """In the order in which they were said, whatever the order of the file."""
     connection, stored, facts = database.connection, Payloads(database), Facts(database)
     lines = select(payloads.c.id).where(payloads.c.id > after, payloads.c.kind == "user")
     learned = 0
     for line in connection.scalars(lines.order_by(payloads.c.at_s, payloads.c.id)).all():
+        if line in guessed:
+            continue
         message: Payload | None = stored.get(line)
         assert message is not None
         learned += sum(facts.learn(statement, message, seq) is not None for statement in stated(message.text))
