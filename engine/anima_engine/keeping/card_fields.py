@@ -19,7 +19,7 @@ _OTHER_NAMES = {
     "example_dialogue": "mes_example",
     "sampleChat": "mes_example",
 }
-_FENCED = re.compile(r"(?:```|~~~)\w*\s*(?=\{)")
+_FENCED = re.compile(r"(?:```\w{0,10} ?|~~~\w{0,10} ?|\n)(?=\{\s*\")")
 _TURN = re.compile(r"^[ \t]*\{\{\s*(?:char|user|random_user_\d+)\s*\}\} *:", re.IGNORECASE | re.MULTILINE)
 
 

@@ -27,7 +27,6 @@ _FIELDS: dict[Form, bytes] = {
 _FORMS = {field: form for form, fields in _FIELDS.items() for field in fields.split()}
 _OF_A_CHARACTER = set(_FIELDS["card"].split()) - {b"description"}
 _START = rb"[\xef\xbb\xbf\xff\xfe\s]*"
-_OBJECT = re.compile(rb"\A" + _START + rb"\{|(?:```|~~~)\w*\s*\{")
 _NO_RECORDS = re.compile(_START + rb"\[\s*\]\s*")
 _NAMED = {
     b"export_url": "this is only the index of a Claude export: download the zip files that it lists, and import those",
@@ -67,7 +66,7 @@ def form_of(opening: bytes) -> Form | None:
         return None
     if form == "card":
         listed = re.match(_START + rb"\[", text)  # as Character.AI's export has them
-        return form if (b"greeting" in fields if listed else _OBJECT.search(text)) else None
+        return None if listed and b"greeting" not in fields else form
     return form or ("records" if b"create_time" in fields or _NO_RECORDS.fullmatch(text) else None)
 
 

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
-from pathlib import Path, PurePath, PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from typing import IO, NamedTuple
 
 from anima_engine.errors import AnimaError
@@ -46,11 +46,15 @@ def members(path: Path, password: str = "") -> Iterator[list[Member]]:
     with ExitStack() as opened:
         if path.is_dir():
             found = _chosen(_in_folder(path), opened, password, 0)
-        elif _is_zip(whole := Member("", path.stat().st_size, partial(path.open, "rb"), certain=True)):
+        elif _is_zip(whole := Member("", path.stat().st_size, partial(_from_disk, path), certain=True)):
             found = _in_archive(whole, opened, password, 1)
         else:
             found = [whole]
         yield found
+
+
+def _from_disk(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _is_zip(member: Member) -> bool:
@@ -70,7 +74,7 @@ def _in_folder(root: Path) -> list[Member]:
             raise Refused(f"the folder is past the limit of {MAX_FILES:,} files: choose the export's own folder")
         for path in (Path(folder, name) for name in files if name.lower().endswith((".json", ".jsonl", ".zip"))):
             if path.is_file():
-                found.append(Member(path.relative_to(root).as_posix(), path.stat().st_size, partial(path.open, "rb")))
+                found.append(Member(path.relative_to(root).as_posix(), path.stat().st_size, partial(_from_disk, path)))
     return found
 
 
@@ -89,7 +93,7 @@ def _in_archive(packed: Member, opened: ExitStack, password: str, depth: int) ->
 
 def _chosen(listed: list[Member], opened: ExitStack, password: str, depth: int) -> list[Member]:
     """Beside an export's conversations lie the files that its user uploaded, and those are never read."""
-    places: dict[Member, PurePath] = {
+    places = {
         member: place
         for member in sorted(listed, key=lambda member: (len(member.name), member.name))
         if not any(map(_SKIPPED.fullmatch, (place := PureWindowsPath(member.name)).parts))

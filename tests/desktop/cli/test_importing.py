@@ -256,6 +256,8 @@ def test_an_encrypted_export(bring, home, monkeypatch):
         ({"internal": [["Hi", "Ho"]], "visible": [["Hi", "Ho"]]}, "a chat for Oobabooga"),
         ({"name": "Isles", "description": "", "entries": {"0": {"content": "x"}}}, "a lorebook alone"),
         (b'<html><script>var jsonData = [{"mapping": {}}]</script>', "a web page"),
+        (json.dumps([{"mes": "Hi"}], indent=1).encode(), "one message on each"),
+        ([{"mapping": {"a": {"message": {"author": {"role": "x"}, "content": {"parts": ["Hi"]}}}}}], "role is 'x'"),
         (zipped({"projects/a.json": {"name": "A", "description": ""}}), "holds no chats"),
         (zipped({"conversations.zip": b"PK broken"}), "conversations.zip is damaged"),
         (zipped({"conversations.zip": b"PK" + bytes(1_000_000)}), "100 times its packed size"),

@@ -100,7 +100,13 @@ def test_every_form_gives_the_same_card(read, form):
 
 
 @pytest.mark.parametrize(
-    "wrapped", ["```json\n{}\n```\n", "\ufeff```\r\n{}\r\n```", "Here is your card:\n\n~~~JSON\n{}\n~~~\nEnjoy {{it}}!"]
+    "wrapped",
+    [
+        "```json\n{}\n```\n",
+        "// Mine\n{}",
+        "\ufeff```\r\n{}\r\n```",
+        "Here is your card:\n\n~~~JSON\n{}\n~~~\nEnjoy {{it}}!",
+    ],
 )
 def test_a_card_copied_from_a_chat_with_its_fence(read, wrapped):
     assert read(wrapped.format(json.dumps(V2, indent=1)).encode()) == read(V2)

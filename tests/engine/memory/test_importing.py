@@ -7,9 +7,11 @@ from contextlib import suppress
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sqlalchemy import insert
 
 from anima_engine.errors import AnimaError
 from anima_engine.memory.importing import files, records
+from anima_engine.memory.tables import imported
 
 HEADER = {"user_name": "unused", "character_name": "unused", "chat_metadata": {}}
 
@@ -90,6 +92,14 @@ def test_importing_again_adds_only_what_is_new_and_nothing_forgotten(by_words):
     by_words.forget(matching="e", inside_words=True)
     assert b"ada" not in by_words.on_disk()
     assert by_words.bring(chat) == 0
+
+
+def test_a_line_that_format_1_forgot_stays_forgotten(by_words):
+    """The place is the one that the first version stored for "zorblax", when it passed over hidden messages."""
+    gone = {"payload": 10**6, "speaker": 0, "place": -4205201005912863997, "forgotten": True}
+    by_words.database.connection.execute(insert(imported), gone)
+    by_words.bring([HEADER, line("hidden", is_system=True), line("one"), line("zorblax")])
+    assert by_words.lines() == ["hidden", "one"]
 
 
 def test_a_speakers_name_picks_their_lines(by_words):

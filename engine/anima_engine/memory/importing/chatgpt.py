@@ -10,6 +10,7 @@ from msgspec import Struct, convert, field
 from anima_engine.memory.importing.branches import current_branch
 from anima_engine.memory.importing.message import Date, LeftOut, Message, date_of, dated
 
+_ROLES = {"user", "assistant", "system", "developer", "tool"}
 _SPOKEN = {"text", "multimodal_text"}
 _MARKUP = re.compile("\ue200([^\ue200\ue201]*)\ue201|[\ue200-\ue206]|【\\d+(?::\\d+)?†[^【】]*】")
 _NAMING, _LINKING = {"entity", "product_entity", "product"}, {"url", "link", "link_title", "video"}
@@ -64,7 +65,9 @@ def messages(fields: dict[str, Any]) -> Iterator[Message | LeftOut]:
     dates = dated([message.create_time for message in branch], conversation.create_time, conversation.update_time)
     named = conversation.conversation_id or conversation.id
     for message, written in zip(branch, dates, strict=True):
-        if text := _text(message):
+        if message.author.role not in _ROLES and _written(message):
+            yield LeftOut("message{} of an unknown sender", f"a message whose role is {message.author.role[:40]!r}")
+        elif text := _text(message):
             user, chat = message.author.role == "user", named or str(conversation.create_time or dates[0])
             stamped = bool(named and message.create_time and _MARKUP.search(_written(message)))
             yield Message(chat, user, "" if user else "ChatGPT", text, date_of(written), stamped)

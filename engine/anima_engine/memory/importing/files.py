@@ -62,7 +62,8 @@ def _in_members(members: list[parcels.Member], on_progress: OnProgress) -> Itera
     chats_bytes = _within_limit(sum(member.size_bytes for member in members if member.certain))
     for member in members:
         where = f"{member.name}, " if member.name else ""
-        with member.open() as raw, io.BufferedReader(counted := _Counted(raw), kinds.OPENING_BYTES) as file:
+        with member.open() as raw:
+            file: io.BufferedReader = io.BufferedReader(counted := _Counted(raw), kinds.OPENING_BYTES)
             try:
                 if reader := _reader(file.peek(), certain=member.certain):
                     known, chats_bytes = True, _within_limit(chats_bytes + (0 if member.certain else member.size_bytes))

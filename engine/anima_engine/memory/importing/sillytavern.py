@@ -92,6 +92,8 @@ def _is_a_notice(fields: dict[str, Any]) -> bool:
 def _fields(line: str) -> dict[str, Any]:
     if len(line) == MAX_LINE_CHARACTERS:
         raise Malformed(f"it is longer than the limit of {MAX_LINE_CHARACTERS:,} characters")
+    if line.strip() in {"[", "{"}:
+        raise Malformed("this JSON spreads over many lines, where a SillyTavern chat has one message on each")
     try:
         fields = json.loads(line.lstrip("\ufeff").encode(), strict=False)
     except UnicodeError:
