@@ -22,7 +22,7 @@ from anima_engine.ports import Appraisal
 from anima_engine.settings import UNTIL_RESUMED, SettingsChanged
 from anima_engine.speech import planner
 from anima_engine.speech.plan import Plan
-from anima_engine.timekeeping import LetTimePass, moment, pass_time, record_stretch
+from anima_engine.timekeeping import LetTimePass, TakeBackJumps, moment, pass_time, record_stretch, take_back_jumps
 
 SEED_RANGE = 2**32
 
@@ -60,7 +60,7 @@ class Forget(Struct, frozen=True):
     payloads: tuple[int, ...]
 
 
-Command = BeBorn | DeclareLayout | LetTimePass | Experience | HearSelf | Forget
+Command = BeBorn | DeclareLayout | TakeBackJumps | LetTimePass | Experience | HearSelf | Forget
 
 
 def decide(draft: Draft, command: Command) -> None:
@@ -70,6 +70,8 @@ def decide(draft: Draft, command: Command) -> None:
             _be_born(draft, command)
         case DeclareLayout():
             draft.emit(LayoutDeclared(NAMES, change=_everything(draft)))
+        case TakeBackJumps():
+            take_back_jumps(draft, command.now_s)
         case LetTimePass():
             pass_time(draft, command)
         case Experience():

@@ -19,7 +19,7 @@ from anima_engine.mind.whole import NAMES, Mind
 from anima_engine.speech.plan import Profile
 from anima_engine.state import State
 from anima_engine.status import Status, status_of
-from anima_engine.timekeeping import LetTimePass, is_long_absence, pass_time
+from anima_engine.timekeeping import LetTimePass, is_long_absence, pass_time, take_back_jumps
 
 
 class Told(Struct, frozen=True):
@@ -81,8 +81,9 @@ class History:
         """Lives the time since the last event on a copy, as the companion will when it is next opened."""
         state, now_s = self.state(), int(now.timestamp())
         draft = Draft(state)
+        draft.state.declare(NAMES)
+        take_back_jumps(draft, now_s)
         if now_s > draft.now_s and not is_long_absence(draft.m, now_s):
-            draft.state.declare(NAMES)
             pass_time(draft, LetTimePass(until_s=now_s, offset_s=offset_of(now)))
         return status_of(state.seq, draft.m)
 

@@ -11,7 +11,7 @@ from anima_engine.log.layout import Values
 from anima_engine.mind.draft import Draft
 from anima_engine.mind.dynamics import DAY
 from anima_engine.mind.whole import Mind
-from anima_engine.timekeeping import LetTimePass, is_long_absence
+from anima_engine.timekeeping import LetTimePass, TakeBackJumps, is_long_absence
 
 COMMIT_EVERY_S = int(5 * DAY)
 """A long absence is committed in parts, so that it takes little memory and leaves checkpoints on the way."""
@@ -50,7 +50,10 @@ class Life:
         self, now: datetime, *, awake_since_s: float | None = None, exact: bool = False, confirmed: bool = False
     ) -> Entry | None:
         """Returns the OutreachPlanned at which it stopped short, if it did."""
-        now_s, m = int(now.timestamp()), self.m
+        now_s = int(now.timestamp())
+        if self._journal.state.set_back_s:
+            self.run(TakeBackJumps(now_s))
+        m = self.m
         reached_s = int(m.epoch_s + m.lived_s)
         if not confirmed and is_long_absence(m, now_s):
             raise LongAbsence(

@@ -68,6 +68,8 @@ class State(Struct):
     sent: tuple[Sent, ...] = ()
     unanswered: int = 0
     unread: int = 0
+    set_back_s: tuple[int, ...] = ()
+    """The clock's jumps backward that no jump forward has taken back, the latest last."""
 
     def assign(self, change: Change) -> None:
         if self.postponed is None:
@@ -96,6 +98,7 @@ class State(Struct):
         self.commitments = {key: moved(kept, "last_s") for key, kept in self.commitments.items()}
         self.repressed = self.repressed and moved(self.repressed, "at_s")
         self.chapter_s += by_s
+        self.set_aside = {topic: until_s + by_s for topic, until_s in self.set_aside.items()}
         self.urges = {
             key: urge if urge.reason is Reason.FOLLOW_UP else moved(urge, "ripe_s", "stale_s")
             for key, urge in self.urges.items()

@@ -17,6 +17,8 @@ CATCH_UP_STRETCH_S = 3 * HOUR
 CLOCK_SLACK_S = 5
 """A clock that steps back by less is waited for."""
 LONGEST_UNCONFIRMED_S = 366 * DAY
+SURELY_A_JUMP_S = 30 * DAY
+"""After a longer jump backward, a gap of this length is taken for a part of its correction."""
 FOLLOW_UP_PATIENCE_S = 2 * HOUR
 
 
@@ -31,6 +33,12 @@ class LetTimePass(Struct, frozen=True, kw_only=True):
     """Arrive on the very second and record the stretch, because another event follows."""
 
 
+class TakeBackJumps(Struct, frozen=True):
+    """Pass over as much of the gap until now as the clock had been set back by."""
+
+    now_s: int
+
+
 def moment(m: Mind) -> limits.Moment:
     return limits.Moment(int(m.lived_s), int(m.epoch_s + m.lived_s), int(m.offset_s))
 
@@ -38,6 +46,22 @@ def moment(m: Mind) -> limits.Moment:
 def is_long_absence(m: Mind, now_s: int) -> bool:
     """Whether the clock is so far ahead that it may be wrong."""
     return now_s - m.epoch_s - m.lived_s > LONGEST_UNCONFIRMED_S
+
+
+def take_back_jumps(draft: Draft, now_s: int) -> None:
+    """A slow clock's correction is at least as long as its jump backward. Shorter gaps are time that really passed."""
+    gap_s, by_s = now_s - draft.now_s + CLOCK_SLACK_S, 0
+    for jump_s in reversed(draft.state.set_back_s):
+        if by_s + jump_s > gap_s:
+            by_s = gap_s if gap_s - by_s >= SURELY_A_JUMP_S else by_s
+            break
+        by_s += jump_s
+    if by_s:
+        by_s = min(by_s, now_s - draft.now_s)
+        record_stretch(draft)
+        with draft.recording(ClockCorrected(by_s)):
+            draft.m.epoch_s += by_s
+            draft.m.hour = local_hour(draft.m)
 
 
 def record_stretch(draft: Draft) -> None:

@@ -28,6 +28,8 @@ NIGHT_HOURS = (3.0, 7.0)
 QUIET_BEFORE_SLEEP_S = HOUR
 SHORTEST_DAY_S = 12 * HOUR
 LONGEST_DAY_S = 40 * HOUR
+SHORTEST_JUMP_S = 5 * MINUTE
+"""A shorter jump of the clock could not be told from the gap between two wakings."""
 
 
 class Fields:
@@ -83,8 +85,19 @@ class ClockCorrected(Changed, frozen=True):
     def apply(self, state: State) -> None:
         super().apply(state)
         state.shift(self.by_s)
+        jumps = list(state.set_back_s)
+        if -self.by_s >= SHORTEST_JUMP_S:
+            jumps.append(-self.by_s)
+        left_s = self.by_s
+        while left_s > 0 and jumps:
+            left_s -= jumps.pop()
+            if left_s < 0:
+                jumps.append(-left_s)
+        state.set_back_s = tuple(jumps)
 
     def describe(self, words: Words) -> str:
+        if self.by_s > 0:
+            return f"I passed over {self.by_s / MINUTE:.0f} minutes, by which the clock had been behind."
         return f"The clock was set back by {-self.by_s / MINUTE:.0f} minutes."
 
 

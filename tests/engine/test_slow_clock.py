@@ -1,0 +1,61 @@
+"""A clock that was behind, and is corrected."""
+
+from datetime import timedelta
+
+import pytest
+
+from anima_engine.history import History
+from anima_engine.life import LongAbsence
+from anima_engine.mind.clock import Slept
+from anima_engine.mind.whole import Mind
+
+
+def lived(house):
+    return timedelta(seconds=Mind(house.companion.state.values).lived_s)
+
+
+@pytest.mark.parametrize(
+    "jumps_days", [(-730, 730), (-100, 100), (-0.25, 0.25), (-730, -2, 732), (-730, 365, 365)], ids=str
+)
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_jump_forward_first_takes_back_a_jump_backward(house, jumps_days, restarts):
+    start = house.say("Hello.").at
+    for days in jumps_days:
+        (house.restart if restarts else house.skip)(days=days)
+        assert house.say("Hello again.").at == house.now
+    house.companion.catch_up(confirmed=True)
+    assert abs(lived(house) - (house.now - start)) < timedelta(minutes=2)
+    assert not house.events(Slept)
+    assert house.companion.history.verify()
+
+
+def test_time_that_really_passed_is_still_lived(house):
+    start = house.say("Hello.").at
+    house.skip(days=-730)
+    house.say("Hello again.")
+    house.restart(days=3)
+    house.say("Three days on.")
+    assert lived(house) > timedelta(days=2.9)
+    house.restart(days=732)
+    with History.open(house.home) as history:
+        assert abs(history.status_now(house.now).at - house.now) < timedelta(minutes=2)
+    house.companion.live()
+    house.say("And two more.")
+    assert abs(lived(house) - (house.now - start)) < timedelta(minutes=2)
+
+
+def test_a_jump_is_taken_back_only_once(house):
+    for days in (-730, 730):
+        house.skip(days=days)
+        house.say("Hello.")
+    house.skip(days=730)
+    with pytest.raises(LongAbsence):
+        house.say("Hello.")
+
+
+def test_a_subject_that_was_closed_meanwhile_stays_closed(house):
+    house.skip(days=-730)
+    house.say("My brother is moving house.", "I don't want to talk about my brother.")
+    house.skip(days=730)
+    house.say("Hello.")
+    assert [until_s > house.now.timestamp() for until_s in house.companion.state.set_aside.values()] == [True]
