@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from operator import methodcaller
 from pathlib import Path
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 import click
 
 from anima_desktop.cli import terminal
+from anima_desktop.cli.crisis import QUIT, ReadAhead, Signs
 from anima_desktop.cli.progress import Meter
 from anima_desktop.cli.say import converse
 from anima_desktop.cli.voices import to_speak, voice_option
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 AI_NOTICE = "You are talking to an AI, and its emotions are simulated. It is meant for adults, and it is no therapist."
 AI_NOTICE_EVERY_S = 3 * 3600
 PROMPT = "You: "
-QUIT, GET, HELP = ("/quit", "/exit"), "/get", "/help"
+GET, HELP = "/get", "/help"
 KEYS = "Ctrl-C stops a reply. Ctrl-D or /quit leaves."
 
 
@@ -53,26 +54,35 @@ class _Chat:
         self._speaker = self._absent = ""
         self._prompting = False
         self._reminded_s = 0.0
+        self._refused = False
+        self._signs = Signs(home)
+        self._ahead = ReadAhead(self._signs)
 
     def run(self) -> bool:
         """Until the input ends. Says whether any message was refused."""
         self._remind()
-        self._attach()
-        self._begin()
-        refused = False
+        with self._complaining():  # the chat goes on, since a sign of crisis is answered whatever has failed
+            self._attach()
+            self._begin()
         for text in self._messages():
             if text.strip() in QUIT:
                 break
             try:
-                self._take(text)
+                with self._complaining():
+                    self._take(text)
             except KeyboardInterrupt:
                 if not terminal.interactive():
                     raise
                 terminal.note(" (stopped)")
-            except AnimaError as error:
-                terminal.complain(str(error))
-                refused = True
-        return refused
+        return self._refused
+
+    @contextmanager
+    def _complaining(self) -> Iterator[None]:
+        try:
+            yield
+        except AnimaError as error:
+            terminal.complain(str(error))
+            self._refused = True
 
     def _begin(self) -> None:
         from anima_desktop.runtime import operations
@@ -98,15 +108,23 @@ class _Chat:
             terminal.emit({"seq": seq, "at": at, "text": text}, f"[{terminal.when(at)}] {self._speaker}{text}")
 
     def _take(self, text: str) -> None:
-        self._attach()
+        with suppress(AnimaError):  # what follows fails for the same cause
+            self._attach()
         if text.strip() == GET:
             self._download()
         elif text.strip() == HELP:
             terminal.note(f"{KEYS} {GET} downloads the chosen voice. `anima --help` lists all the rest.")
         elif text.strip():
-            with self._screen:
+            with self._screen, self._ahead.watching(self._interrupt):
                 self._remind()
-                converse(self._home, text, self._voice, speaker=self._speaker)
+                self._converse(text)
+
+    def _converse(self, text: str) -> None:
+        converse(self._home, text, self._voice, self._signs, speaker=self._speaker)
+
+    def _interrupt(self, text: str) -> None:
+        with self._complaining():
+            self._converse(text)
 
     def _download(self) -> None:
         from anima_desktop.runtime import operations
@@ -121,6 +139,7 @@ class _Chat:
         from anima_desktop.runtime import AlreadyRunning, Runtime
 
         if not (self._follower and self._follower.is_alive()):
+            self._held.close()
             with suppress(AlreadyRunning):
                 self._held.enter_context(Runtime(self._home, window=False))
             self._follower = threading.Thread(target=self._follow, name="chat", daemon=True)
@@ -128,12 +147,13 @@ class _Chat:
 
     def _messages(self) -> Iterator[str]:
         if not terminal.interactive():
-            yield from terminal.lines()
+            yield from self._ahead
             return
         with suppress(ImportError):
             import readline  # noqa: F401  (it gives `input` line editing and a history)
         with suppress(EOFError, KeyboardInterrupt):
             while True:
+                yield from self._ahead
                 self._prompting = not terminal.wants_json()
                 text = input(PROMPT if self._prompting else "")
                 self._prompting = False

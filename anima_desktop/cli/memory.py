@@ -14,6 +14,7 @@ from anima_desktop.cli import terminal
 from anima_desktop.cli.progress import Meter, fetched_embedder
 from anima_desktop.cli.reading import SEQ
 from anima_desktop.cli.stored import lived_home
+from anima_engine.errors import AnimaError
 
 if TYPE_CHECKING:
     from anima_engine.memory.facts import Fact
@@ -33,7 +34,10 @@ def recall(count: int, words: tuple[str, ...]) -> None:
         behind = memory.is_behind()
     embedder = fetched_embedder()
     if behind and embedder:
-        _index_all()
+        try:
+            _index_all()
+        except AnimaError as error:
+            terminal.note(f"Some lines are found by their words alone: {error}")
     with _reading(embedder) as memory:
         typed = " ".join(words).encode(errors="replace").decode()  # an argument may hold bytes that are not text
         for query in [typed] if words else terminal.lines():

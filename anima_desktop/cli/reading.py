@@ -106,6 +106,8 @@ def verify() -> None:
     """Check the file, replay it from the first event, and compare that with the checkpoints."""
     with open_history() as history:
         count = history.verify()
+        if history.database.stale_wal:
+            terminal.note("A stale write-ahead log lies beside it. It is not read, and the next start deletes it.")
     terminal.emit({"events": count}, f"The log is whole: {count:,} events.")
 
 

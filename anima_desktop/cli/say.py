@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from operator import methodcaller
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from anima_desktop.cli import terminal
+from anima_desktop.cli.crisis import Signs
 from anima_desktop.cli.reading import SEQ
 from anima_desktop.cli.stored import lived_home
 from anima_desktop.cli.voices import to_speak, voice_option
@@ -32,7 +33,10 @@ def say(words: tuple[str, ...], voice: str | None) -> None:
     text = " ".join(words) if words else sys.stdin.read(MOST_CHARACTERS_READ).strip()
     if not text.strip():  # before a voice is downloaded or a companion born
         raise AnimaError("the message is empty")
-    converse(terminal.home(), text, to_speak(voice), _hint_at_voice)
+    signs = Signs(terminal.home())
+    if voice and not _is_here(voice) and signs.shown_by(text):
+        voice = "plain"  # the answer is fixed, and waits for no download
+    converse(terminal.home(), text, to_speak(voice), signs, _hint_at_voice)
 
 
 @click.command(cls=terminal.TextCommand)
@@ -51,27 +55,39 @@ def edit(seq: int, words: tuple[str, ...]) -> None:
 
 
 def converse(
-    home: Path, text: str, voice: str | None, on_absent: Callable[[str], None] | None = None, speaker: str = ""
+    home: Path,
+    text: str,
+    voice: str | None,
+    signs: Signs,
+    on_absent: Callable[[str], None] | None = None,
+    speaker: str = "",
 ) -> None:
     """Send a message, and print the reply as it comes and then who spoke it. Ctrl-C stops the reply."""
-    from anima_desktop.runtime import channel, operations
+    from anima_desktop.runtime import channel, notices, operations
 
-    begun = False
+    begun = finished = False
 
-    def show_sentence(sentence: str) -> None:
+    def show_sentence(told: str | notices.Lifeline) -> None:
         nonlocal begun
-        if not terminal.wants_json():
+        sentence = told if isinstance(told, str) else told.text
+        if terminal.wants_json() and told is not sentence:
+            terminal.note(sentence)  # the result may be long in coming
+        elif not terminal.wants_json():
             terminal.show((" " if begun else speaker) + sentence, end="")
             begun = True
 
     def finish(reply: dict[str, Any] | None) -> None:
+        nonlocal finished
+        finished = True
         if reply is None:
             terminal.emit({"reply": None}, "")
             terminal.note("The message was heard, and the reply was stopped.")
             return
-        absent = reply.pop("absent")
+        absent = reply.pop("absent", "")
         terminal.emit(reply, "")
-        if not terminal.wants_json():
+        if reply["seq"] is None and not reply["crisis"]:
+            terminal.note(signs.where_to_turn())  # a yes to the check-in may not be understood
+        elif reply["seq"] and not terminal.wants_json():
             terminal.note(f"({reply['voice']} voice, feeling: {reply['emotion']}, event {reply['seq']})")
         if reply["trouble"]:
             terminal.complain(reply["trouble"])
@@ -79,11 +95,26 @@ def converse(
             on_absent(absent)
 
     try:
-        operations.perform(home, partial(operations.say, text=text, voice=voice), show_sentence, finish)
+        say = partial(operations.say, text=text, voice=voice)
+        operations.perform(home, say, show_sentence, finish, cache(partial(signs.shown_by, text)))
+    except AnimaError as error:
+        if finished or (answer := signs.answer(text, str(error))) is None:
+            raise
+        show_sentence(answer.reply)
+        finish(operations.say_fields(answer))
     except KeyboardInterrupt:
         with suppress(channel.NobodyHome):
             channel.call(home, operations.stop_speaking)
         raise
+
+
+def _is_here(voice: str) -> bool:
+    from anima_desktop.runtime.voices import checked_name, is_absent
+
+    try:
+        return not is_absent(checked_name(voice))
+    except AnimaError:
+        return False
 
 
 def _hint_at_voice(name: str) -> None:

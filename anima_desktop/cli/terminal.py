@@ -15,6 +15,7 @@ from anima_engine.errors import AnimaError
 HOME, JSON = "anima.home", "anima.json"
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_SPACES, _BREAKS = re.compile(r"\s+"), frozenset("\n\u2028\u2029")
 _OPTION = re.compile(r"--[a-z][a-z-]*(=.*)?")
 
 
@@ -111,7 +112,7 @@ def harmless(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return re.sub(r"\s*[\n\u2028\u2029]\s*", " ", text)
+    return _SPACES.sub(lambda run: run[0] if _BREAKS.isdisjoint(run[0]) else " ", text)
 
 
 def when(at: datetime) -> str:

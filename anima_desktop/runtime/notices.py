@@ -39,6 +39,14 @@ class Failed(Notice, frozen=True):
     """The companion could not be opened. Every command fails with the same cause, and only `close` is left to do."""
 
     cause: str
+    where_to_turn: str = ""
+    """Crisis lines, for a window that can now take no message."""
+
+
+class Lifeline(Notice, frozen=True):
+    """The answer to a sign of crisis, which is not in the log, or not yet. Show it at once."""
+
+    text: str
 
 
 class Heard(Notice, frozen=True):
@@ -97,7 +105,7 @@ class Trouble(Notice, frozen=True):
 
 
 class LongAbsence(Notice, frozen=True):
-    """The clock is over a year ahead. No time is lived and no message taken until `confirm_absence` or a correction."""
+    """The clock is over a year ahead. Until `confirm_absence` or a correction, it takes only a sign of crisis."""
 
     cause: str
 

@@ -32,15 +32,20 @@ T = TypeVar("T")
 
 PATIENCE_S = 60.0
 """How long a command waits for another, which may be loading a voice."""
+URGENT_PATIENCE_S = 5.0
 STARTING_S = 3.0
 STATUS_WITHIN_S = 0.3
 
 
 def perform(
-    home: Path, operation: Operation[T], on_told: Tell | None = None, on_done: Callable[[T], None] | None = None
+    home: Path,
+    operation: Operation[T],
+    on_told: Tell | None = None,
+    on_done: Callable[[T], None] | None = None,
+    is_urgent: Callable[[], bool] = lambda: False,
 ) -> T:
     """Run an operation wherever the companion is. `on_done` gets the result before any clearing up is waited for."""
-    give_up_s = time.monotonic() + PATIENCE_S
+    begun_s = time.monotonic()
     on_done = on_done or (lambda _: None)
     while True:
         try:
@@ -57,8 +62,9 @@ def perform(
                 result = operation(session, on_told or (lambda _: None))
                 on_done(result)
                 return result
-        if time.monotonic() > give_up_s:
-            raise HomeBusy(f"another command has been using {home} for over a minute: try again when it has finished")
+        waited_s = time.monotonic() - begun_s
+        if waited_s > PATIENCE_S or (waited_s > URGENT_PATIENCE_S and is_urgent()):
+            raise HomeBusy(f"another command is still using {home}: try again when it has finished")
         time.sleep(LOCK_RETRY_S)
 
 
@@ -81,7 +87,7 @@ def raise_window(home: Path) -> None:
 
 def reply_fields(reply: Reply) -> dict[str, Any]:
     return {
-        "seq": reply.seq,
+        "seq": reply.seq if reply.recorded else None,
         "at": reply.at.isoformat(),
         "reply": reply.reply,
         "voice": reply.voice,
@@ -91,6 +97,10 @@ def reply_fields(reply: Reply) -> dict[str, Any]:
         "crisis": reply.crisis,
         "intent": reply.intent.value,
     }
+
+
+def say_fields(reply: Reply) -> dict[str, Any]:
+    return reply_fields(reply) | {"trouble": reply.trouble}
 
 
 def outreach_fields(reply: Reply) -> dict[str, Any]:
@@ -104,19 +114,19 @@ def outreach_fields(reply: Reply) -> dict[str, Any]:
 
 
 def say(session: Session, tell: Tell, *, text: str, voice: str | None) -> dict[str, Any] | None:
-    """Tells each sentence. The result has the reply's fields, with `trouble` and the `absent` voice, if any."""
+    """Tells each sentence, as a Lifeline while the engine is busy. Gives `say_fields`, and any `absent` voice."""
     sentences = SimpleQueue[str | None]()  # so that a slow reader cannot hold up the voice
     if voice:
         session.submit(lambda companion: companion.configure(companion.state.settings.agreeing_to(voice)))
-    replied = session.send(text, voice, sentences.put).replied
+    heard, replied = session.send(text, voice, sentences.put)
     replied.add_done_callback(lambda _: sentences.put(None))
     for sentence in iter(sentences.get, None):
-        tell(sentence)
+        tell(sentence if heard.done() else notices.Lifeline(sentence))
     if (reply := replied.result()) is None:
         return None
     session.tidy()
     wanted = voice or session.voices.chosen
-    return reply_fields(reply) | {"trouble": reply.trouble, "absent": wanted if is_absent(wanted) else ""}
+    return say_fields(reply) | {"absent": wanted if reply.recorded and is_absent(wanted) else ""}
 
 
 def status(session: Session, tell: Tell) -> tuple[str, int, dict[str, Any]] | None:

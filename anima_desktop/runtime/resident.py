@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import math
+import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -43,7 +44,7 @@ class AlreadyRunning(AnimaError):
 class Runtime(Session):
     """Returns at once: the engine is loaded, and the time it was closed is lived, on the engine's thread.
 
-    Raises AlreadyRunning, or AnimaError if the home cannot be written. Listeners then get StatusChanged, VoiceState and
+    Raises AlreadyRunning, or AnimaError if no home can be made there. Listeners then get StatusChanged, VoiceState and
     Ready, or else Failed. With an AdjustableClock it wakes as often as the clock's speed needs.
     """
 
@@ -64,18 +65,19 @@ class Runtime(Session):
         self._backup = None if clock else DailyBackup(home, self.tell)  # a companion on a made-up clock is a throwaway
         self.training = Training(self)
         with ExitStack() as held:
-            _claim_app(home, held)
-            self._server = held.enter_context(channel.Server(home))
+            self._server = self._take_home(home, held)
             super().__init__(home, listener, clock=clock)
             self._held = held.pop_all()
         if self._backup:
             self._listeners.append(self._backup.hear)
             self._held.callback(self._backup.close)
         self.submit(self._start)
-        self._server.serve(self)
+        if self._server:
+            self._server.serve(self)
 
     def close(self) -> None:
-        self._server.stop()
+        if self._server:
+            self._server.stop()
         with self._waker_lock:
             waker, self._waker = self._waker, None
             self._stopped = True
@@ -98,6 +100,19 @@ class Runtime(Session):
         self.voices.unload_idle(idle_s)
         if self._models and self._models.unload_if_idle(idle_s):
             self._warmed = False
+
+    def _take_home(self, home: Path, held: ExitStack) -> channel.Server | None:
+        """A companion on a full or read-only disk fails as a damaged one does, so that there is a window to say so."""
+        from anima_engine.keeping import homes
+
+        try:
+            _claim_app(home, held)
+            return held.enter_context(channel.Server(home))
+        except AnimaError as error:
+            if isinstance(error, AlreadyRunning) or not (os.access(home, os.X_OK) and homes.is_lived_in(home)):
+                raise
+            self._obstacle = error
+            return None
 
     def _start(self, companion: Companion) -> None:
         from anima_desktop.runtime.waking import Waker

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -23,11 +24,16 @@ if TYPE_CHECKING:
     from anima_desktop.runtime.text_models import TextModels
     from anima_engine.companion import Companion, Turn
     from anima_engine.keeping.damage import OnDamage
+    from anima_engine.lifeline import Lifeline
     from anima_engine.ports import Clock
 
 T = TypeVar("T")
 
 LOCK_RETRY_S = 0.1
+SET_ASIDE = (
+    "another program replaced the companion's file while Anima ran. Anima has put its own back, and the other is in "
+    "{folder}. Keep {home} out of folders that are synchronised"
+)
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +45,8 @@ class Session:
     """How long to wait for another writer to leave the home."""
     embedder_patience_s = 10.0
     """How long `close` lets the embedder's download go on."""
+    _obstacle: Exception | None = None
+    """Why it is known beforehand that the companion cannot be opened."""
 
     def __init__(self, home: Path, listener: notices.Listener | None = None, *, clock: Clock | None = None) -> None:
         self.home, self._clock = home, clock
@@ -46,6 +54,7 @@ class Session:
         self._models: TextModels | None = None
         self._shown: notices.StatusChanged | None = None
         self._closing = False
+        self._lifeline: Future[Lifeline] = Future()
         self._engine = Engine(self._publish)
         self.voices = Voices(self.tell)
         self._talk = Talk(self._engine, self.voices, self.tell)
@@ -85,16 +94,21 @@ class Session:
         return self._engine.submit(command)
 
     def send(self, text: str, voice: str | None = None, on_sentence: OnSentence | None = None) -> Exchange:
-        """Have a message heard at once, and answered in its turn. Listeners get Heard, each Sentence, and Replied."""
+        """Have a message heard at once, and answered in its turn. Listeners get Heard, each Sentence, and Replied.
+
+        A sign of crisis ends the replies before it and is answered first, in a Lifeline if it cannot be heard at once.
+        """
 
         def hear(companion: Companion) -> Turn:
             turn = companion.hear(text)
             self._talk.stop(outreach=True)
+            if turn.recorded:
+                self._lifeline.result().unrecorded = ()
             if message := companion.history.payloads.get(turn.message):
                 self.tell(notices.Heard(turn.seq, message))
             return turn
 
-        return self._followed(self._talk.reply(hear, voice, on_sentence), voice)
+        return self._followed(self._talk.reply(hear, voice, on_sentence, partial(self._lifeline_turn, text)), voice)
 
     def regenerate(self, seq: int) -> Exchange:
         """Word the last reply afresh. Listeners get each Sentence, and Replied."""
@@ -166,17 +180,39 @@ class Session:
             companion = self._claim()
             self._publish(companion)
         except Exception as error:
-            self.tell(notices.Failed(cause_of(error)))
+            if not self._lifeline.done():
+                self._lifeline.set_exception(error)
+            self.tell(notices.Failed(cause_of(error), self._where_to_turn()))
             raise
         return companion
+
+    def _lifeline_turn(self, text: str) -> Turn | None:
+        return self._lifeline.result().turn(text, self._region())
+
+    def _where_to_turn(self) -> str:
+        """Nobody would read it after a command that only found the home busy, and tries again."""
+        if not self._listeners or self._lifeline.exception():
+            return ""
+        from anima_engine.lifeline import where_to_turn
+
+        return where_to_turn(self._region())
+
+    def _region(self) -> str:
+        from anima_engine.lifeline import stored_region
+
+        return (self._shown.settings.region if self._shown else stored_region(self.home)) or region()
 
     def _claim(self) -> Companion:
         from anima_desktop.runtime.text_models import TextModels
         from anima_engine.companion import SLEEP_GAP_S, Companion
+        from anima_engine.lifeline import Lifeline
         from anima_engine.log.database import HomeBusy
         from anima_engine.wall_clock import system_clock
 
         self._models = models = TextModels(self.tidy)
+        self._lifeline.set_result(Lifeline(models))
+        if self._obstacle:
+            raise self._obstacle
         clock, gap_s = self._clock or system_clock, self._sleep_gap_s() or SLEEP_GAP_S
         give_up_s = time.monotonic() + self.lock_patience_s
         while True:
@@ -210,6 +246,8 @@ class Session:
             self.voices.forget()
             leftovers.clear_voice_state(self.home)  # the voice may have saved it again before it stopped
             self.tell(notices.Forgot())
+        while companion.set_aside:
+            self.tell(notices.Trouble(SET_ASIDE.format(home=self.home, folder=companion.set_aside.pop())))
         if now != before:
             self.tell(now)
         if before is None or before.settings != now.settings:

@@ -129,6 +129,7 @@ class Desktop(QObject):
         link.summoned.connect(self.open)
         link.changed.connect(self._follow)
         link.noticed.connect(self._trouble)
+        link.lifeline.connect(lambda text: self.open().banners.lifeline.say(text))
         link.absence_doubted.connect(lambda: self.open().banners.ask_about_absence())
 
     def _reopen(self, state: Qt.ApplicationState) -> None:

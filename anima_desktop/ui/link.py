@@ -41,6 +41,8 @@ class Link(QObject):
     noticed = Signal(str)
     """Something went wrong, and the user should know."""
     absence_doubted = Signal()
+    lifeline = Signal(str)
+    """The answer to a sign of crisis, which the conversation does not have."""
     summoned = Signal()
 
     def __init__(self, home: Path, clock: Clock | None = None) -> None:
@@ -50,7 +52,7 @@ class Link(QObject):
         self.latest: notices.StatusChanged | None = None
         self.awake = False
         """It has lived the time for which it was closed."""
-        self.failure = ""
+        self.failure = self.where_to_turn = ""
         self.voice: notices.VoiceState | None = None
         self.download: notices.Downloading | None = None
         self.voice_news = ""
@@ -133,7 +135,7 @@ class Link(QObject):
 
         self.unheard.append(text)
         exchange = self.runtime.send(text)
-        self.courier.deliver(exchange.heard, lambda _: settle(), settle)
+        self.courier.deliver(exchange.heard, lambda turn: settle("" if turn.recorded else turn.trouble), settle)
         self.courier.deliver(exchange.replied, answered, _already_told)
         self.streamed.emit()
 
@@ -156,9 +158,11 @@ class Link(QObject):
             case notices.Ready():
                 self.awake = True
                 self.changed.emit()
-            case notices.Failed(cause):
-                self.failure = cause
+            case notices.Failed(cause, where_to_turn):
+                self.failure, self.where_to_turn = cause, where_to_turn
                 self.changed.emit()
+            case notices.Lifeline(text):
+                self.lifeline.emit(text)
             case notices.Heard(turn):
                 self.drafts[turn] = []
                 if not self.unheard:

@@ -75,13 +75,18 @@ class Reader:
         self._latest = {key: work for key, work in self._latest.items() if not work.done()}
         if waiting := self._latest.get(then):
             waiting.cancel()
-        self._latest[then] = work = self._thread.submit(lambda: view(self._history))
+        self._latest[then] = work = self._thread.submit(lambda: view(self._current()))
         self._courier.deliver(work, then, fail)
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
         if "_history" in vars(self):
             self._history.close()
+
+    def _current(self) -> History:
+        if "_history" in vars(self) and self._history.database.replaced:
+            vars(self).pop("_history").close()
+        return self._history
 
     @cached_property
     def _history(self) -> History:

@@ -5,6 +5,7 @@ one in the middle can run elsewhere: `hear` (or `live`) gives a Turn, `Turn.spea
 engine, and `spoke` records the words. `say` does all three.
 """
 
+import logging
 import secrets
 from collections.abc import Callable, Collection
 from contextlib import ExitStack, suppress
@@ -31,6 +32,7 @@ from anima_engine.history import History
 from anima_engine.keeping import damage, forgetting, homes, leftovers
 from anima_engine.learning import commands as learning
 from anima_engine.life import Life, LongAbsence
+from anima_engine.lifeline import Lifeline, unrecorded_reply
 from anima_engine.log.event import Entry, offset_of
 from anima_engine.log.journal import Journal
 from anima_engine.log.payloads import LIVED, NO_CHAT, Kind, Payload
@@ -46,8 +48,7 @@ from anima_engine.outreach import limits
 from anima_engine.ports import Appraisal, Appraiser, Clock, Embedder, Voice
 from anima_engine.settings import ProfileChanged, Settings, SettingsChanged, VoiceChanged
 from anima_engine.speech.briefing import brief_for, wording_seed
-from anima_engine.speech.crisis import confirms_check_in
-from anima_engine.speech.plan import Brief, Intent, Plan, Profile, Reason, Utterance
+from anima_engine.speech.plan import Brief, Intent, Line, Plan, Profile, Reason, Utterance
 from anima_engine.speech.privacy import retells_a_crisis
 from anima_engine.speech.turns import Reply, Turn
 from anima_engine.speech.words import content
@@ -66,6 +67,8 @@ WORDS_AWAITED_S = 900.0
 """An outreach whose words have not come by then may be planned again."""
 LINES_SINCE = 50
 """How far past its message a waiting turn looks for replies that came meanwhile."""
+
+log = logging.getLogger(__name__)
 
 
 class Companion:
@@ -89,11 +92,16 @@ class Companion:
         to `on_damage`. Without that, `close` raises it.
         """
         self._appraiser, self._clock, self._region, self._sleep_gap_s = appraiser, clock, region, sleep_gap_s
+        self._lifeline = Lifeline(appraiser)
+        self.set_aside: list[Path] = []
+        """The folders of other lives that a program had put in the place of its open log."""
         self._awake_since_s: float | None = None
         self._last_watched_s = self._words_awaited_until_s = 0.0
         homes.require_usable(Path(home))
         with ExitStack() as opened:
-            database, self._aside = opened.enter_context(damage.checked_log(Path(home), on_damage))
+            database, self._aside = opened.enter_context(
+                damage.checked_log(Path(home), on_damage, self.set_aside.append)
+            )
             self.journal = Journal(database)
             self.history = History(database)
             self._screen = Screen(database, appraiser)
@@ -134,6 +142,7 @@ class Companion:
         When the companion decides to write first, it stops at that tick and returns the Turn. Time before the first
         call, and time during which the machine slept, is lived in silence.
         """
+        self.journal.database.mind_the_files()
         now = self._clock()
         if self._awake_since_s is None or abs(now.timestamp() - self._last_watched_s) > self._sleep_gap_s:
             self._life.live_until(now)
@@ -160,26 +169,42 @@ class Companion:
         return reply
 
     def hear(self, text: str) -> Turn:
-        """Make a message durable, experience it, and plan the reply."""
-        text = _checked(text, "message", LONGEST_MESSAGE)
+        """Make a message durable, experience it, and plan the reply.
+
+        A sign of crisis is never refused. If it cannot be made durable, its turn is not `recorded`.
+        """
+        history: list[Line] = []
+        try:
+            history = [said.line for said in self.journal.payloads.before(None, 2) if said.private]
+            return self._hear(text, history)
+        except Exception as error:
+            if turn := self._lifeline.turn(text, self.state.settings.region or self._region, history):
+                return replace(turn, trouble=_cause(error))
+            raise
+
+    def _hear(self, text: str, history: list[Line]) -> Turn:
+        text, trouble = _checked(text, "message", LONGEST_MESSAGE), ""
         if not text.strip():
             raise AnimaError("the message is empty")
-        self.catch_up()
-        appraisal = self._appraiser.appraise(text)
-        if confirms_check_in(text, [said.line for said in self.journal.payloads.before(None, 2) if said.private]):
-            appraisal = replace(appraisal, crisis="clear")
+        appraisal = self._lifeline.appraise(text, history)
+        try:
+            self.catch_up()
+        except LongAbsence as doubt:
+            if appraisal.crisis == "none" and not emotion.after_crisis(self._life.m):
+                raise
+            trouble = str(doubt)
         with self.journal.transaction():
             private = appraisal.crisis != "none" or emotion.after_crisis(self._life.m)
             message = self._add_text("user", text, chat=LIVED, private=private)
             self.journal.append(MessageHeard(message))
-        self._words_awaited_until_s = 0.0
+        self._words_awaited_until_s, self._lifeline.unrecorded = 0.0, ()
         for interrupted in self.state.unfelt[:-1]:
             self._experience(interrupted, None)
-        return self._experience(message, appraisal)
+        return replace(self._experience(message, appraisal), trouble=trouble)
 
     def refreshed(self, turn: Turn) -> Turn | None:
         """For a reply that waited its turn: its history as it now stands. None if what it came from was forgotten."""
-        if self.state.seq == turn.seq:
+        if self.state.seq == turn.seq or not turn.recorded:
             return turn
         if turn.message is None or self._lost_a_source(turn):
             return None
@@ -193,8 +218,20 @@ class Companion:
         """Record a turn's words and hear them. Show an outreach only after this has returned it.
 
         None when nothing was said after all: there were no words, what they came from has been forgotten, or an
-        outreach was overtaken by a message or a limit.
+        outreach was overtaken by a message or a limit. The answer to a sign of crisis is returned even if it cannot be
+        `recorded`.
         """
+        if not turn.recorded:
+            return unrecorded_reply(turn, utterance, turn.trouble)
+        try:
+            return self._record(turn, utterance)
+        except Exception as error:
+            if turn.urgent:
+                self._lifeline.remember(turn, utterance)
+                return unrecorded_reply(turn, utterance, _cause(error))
+            raise
+
+    def _record(self, turn: Turn, utterance: Utterance) -> Reply | None:
         self.arrive()
         speaks_first = turn.message is None
         if speaks_first and not self._outreach_stands():
@@ -230,7 +267,7 @@ class Companion:
             endorsement=entry.event.endorsement,
             crisis=plan.intent is Intent.REFER,
             reason=plan.reason if speaks_first else None,
-            trouble=utterance.trouble,
+            trouble=utterance.trouble or turn.trouble,
             private=private,
         )
 
@@ -312,6 +349,7 @@ class Companion:
 
     def arrive(self) -> None:
         """Bring the log up to now, ahead of another event. A doubtful clock is no reason to refuse that event."""
+        self.journal.database.await_check()
         with suppress(LongAbsence):
             self.catch_up()
 
@@ -404,6 +442,14 @@ class Companion:
         return (
             awaited and self._awake_since_s is not None and not wait_to_speak_s(self._life.draft(), self._awake_since_s)
         )
+
+
+def _cause(error: Exception) -> str:
+    """An unforeseen error's own text may quote a message."""
+    if isinstance(error, AnimaError):
+        return str(error)
+    log.error("A sign of crisis could not be recorded", exc_info=error)
+    return f"Anima met a fault of its own ({type(error).__name__})"
 
 
 def _checked(text: str, what: str, longest: int) -> str:

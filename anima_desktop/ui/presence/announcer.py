@@ -89,7 +89,7 @@ class Announcer(QObject):
 
     def _answered(self, reply: Reply | None) -> None:
         if reply and reply.private:
-            self.opened.emit(reply.id)  # such words are never a notification's text, and must not wait unseen
+            self.opened.emit(reply.id or None)  # such words are never a notification's text, and must not wait unseen
         elif reply:
             self.announce(reply)
 

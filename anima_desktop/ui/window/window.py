@@ -174,7 +174,8 @@ class Window(QWidget):
     def _follow(self) -> None:
         link = self._link
         self.setWindowTitle(f"{link.name} (demo)" if self._demo else link.name)
-        self.waiting.setText(f"Anima could not wake: {link.failure.removesuffix(WAY_TO_MEND)}" if link.failure else "")
+        failure = f"Anima could not wake: {link.failure.removesuffix(WAY_TO_MEND)}\n\n{link.where_to_turn}"
+        self.waiting.setText(failure if link.failure else "")
         welcome_is_over = (
             self.current is self.pages.get(FIRST_RUN) and link.latest and link.latest.settings.first_run_done
         )

@@ -3,7 +3,8 @@
 import shutil
 import sqlite3
 import zipfile
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import IO
@@ -19,7 +20,7 @@ from anima_engine.keeping.kinds import MANIFEST
 from anima_engine.keeping.zips import Refused
 from anima_engine.learning import files, ledger
 from anima_engine.learning.files import ADAPTERS
-from anima_engine.log import schema
+from anima_engine.log import schema, write_ahead
 from anima_engine.log.database import LOG_NAME, NoCompanion
 from anima_engine.memory.index import IS_LINE
 from anima_engine.settings import Settings, is_remote
@@ -45,9 +46,12 @@ class Arrival(Struct, frozen=True):
     """The companion that was replaced."""
 
 
-def write(home: Path, file: IO[bytes]) -> int:
-    """Returns the number of messages in it."""
-    with shelf.locked(home) as scratch, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+def write(home: Path, file: IO[bytes], folder: Path) -> int:
+    """Into a file that is in `folder`. Returns the number of messages in it."""
+    with (
+        _workplace(home, folder) as scratch,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
         copies.copy_log(home, scratch)
         archive.writestr(MANIFEST, json.encode(Manifest(schema.FORMAT_VERSION)))
         archive.write(scratch / LOG_NAME, LOG_NAME)
@@ -57,6 +61,19 @@ def write(home: Path, file: IO[bytes]) -> int:
                 if path.is_file():
                     archive.write(path, path.relative_to(home))
             return messages_in(history)
+
+
+@contextmanager
+def _workplace(home: Path, otherwise: Path) -> Iterator[Path]:
+    """The copy that is packed stays in the home, unless its disk is full or read-only."""
+    with ExitStack() as held:
+        scratch = None
+        with suppress(OSError, AnimaError):
+            locked = held.enter_context(shelf.locked(home))
+            log = home / LOG_NAME
+            disk.need_room(disk.private_folder(locked), log.stat().st_size + write_ahead.size_bytes(log))
+            scratch = locked
+        yield scratch or held.enter_context(disk.scratch_in(otherwise))
 
 
 def check(path: Path) -> None:

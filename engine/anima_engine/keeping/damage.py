@@ -1,12 +1,14 @@
 """Noticing damage when a log is opened for writing, and keeping work that reads all of it out of the writer's way."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from anima_engine.errors import AnimaError
-from anima_engine.keeping import copies, shelf
+from anima_engine.keeping import copies, replacement, shelf
+from anima_engine.log import write_ahead
 from anima_engine.log.database import LOG_NAME, Database, LogDamaged
 from anima_engine.log.store import EventStore
 from anima_engine.memory.forgetting import unscrubbed
@@ -23,26 +25,48 @@ OnDamage = Callable[[LogDamaged], None]
 
 
 @contextmanager
-def checked_log(home: Path, on_damage: OnDamage | None = None) -> Iterator[tuple[Database, Aside]]:
+def checked_log(
+    home: Path, on_damage: OnDamage | None = None, on_set_aside: Callable[[Path], None] = lambda _: None
+) -> Iterator[tuple[Database, Aside]]:
     """The writer's connection. Raises LogDamaged before anything is written, and where a birth would hide a loss.
 
-    SQLite survives a crash unless the disk fails it, so after one a large file is checked beside the writer. Damage
-    then ends all writing, and goes to `on_damage` or else is raised on closing.
+    SQLite survives a crash unless the disk fails it, so after one a large file is checked beside the writer, and only
+    the user's words and choices wait for that. Damage then ends all writing, and goes to `on_damage` or else is raised
+    on closing. `on_set_aside` gets the folder of another life that a program had put in the open log's place.
     """
     from anima_engine.keeping.backups import back_up  # which checks for damage in turn
 
     path, seal = home / LOG_NAME, home / SEAL_NAME
-    if not (path.is_file() and path.stat().st_size) and shelf.listed(home):
-        raise LogDamaged(f"{path} is missing or empty, but {home} has backups (to start anew, delete that folder)")
+
+    def look_over() -> None:
+        if kept := replacement.finish(home):
+            on_set_aside(kept)
+        if not (path.is_file() and path.stat().st_size):
+            if shelf.listed(home):
+                raise LogDamaged(
+                    f"{path} is missing or empty, but {home} has backups (to start anew, delete that folder)"
+                )
+            if write_ahead.size_bytes(path):
+                raise AnimaError(f"{path} is missing or empty, and {LOG_NAME}-wal is only a part of it: copy both")
+
+    def put_back() -> None:
+        if kept := replacement.put_back(database):
+            on_set_aside(kept)
+
     crashed = sealed = False
     with suppress(OSError):
         if _is_large(home):
             found = seal.read_bytes()
             crashed, sealed = found == LEFT_OPEN, found == _outline(home)
-    with closing(Database(home, write=True, before_migrating=lambda: back_up(home, "before-migration"))) as database:
+    database = Database(
+        home, write=True, once_claimed=look_over, before_migrating=lambda: back_up(home, "before-migration")
+    )
+    with closing(database):
+        database.on_replaced = put_back
         thread, checking = ThreadPoolExecutor(1, "upkeep"), None
         if crashed and not unscrubbed(database):  # which opening finishes, by rewriting all text
             checking = thread.submit(_check_beside, database, on_damage)
+            database.await_check = partial(_await, checking, database)
         elif not sealed:
             check(database)
         try:
@@ -53,6 +77,8 @@ def checked_log(home: Path, on_damage: OnDamage | None = None) -> Iterator[tuple
             thread.shutdown()
             if database.damage and not on_damage:
                 raise database.damage
+            if home.is_dir() and not database.damage:
+                database.mind_the_files()
     if not (checking and checking.exception()):
         _seal(home)
 
@@ -68,10 +94,14 @@ def check(database: Database) -> None:
         raise
 
 
+def _await(checking: Future[None], writer: Database) -> None:
+    if checking.exception() and writer.damage:
+        raise LogDamaged(*writer.damage.args)
+
+
 def _check_beside(writer: Database, on_damage: OnDamage | None) -> None:
     try:
-        # A forgetting cannot clear the write-ahead log while this reads, so the lock has it wait.
-        with shelf.locked(writer.home), closing(Database(writer.home, write=False)) as reader:
+        with closing(Database(writer.home, write=False)) as reader:
             check(reader)
     except Exception as error:
         _seal(writer.home, b"")  # the next start checks first

@@ -6,7 +6,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -73,6 +73,17 @@ def written_whole(path: Path) -> Iterator[IO[bytes]]:
             Path(partial).unlink()
 
 
+@contextmanager
+def scratch_in(folder: Path) -> Iterator[Path]:
+    """A private folder for work in progress, which is cleared like a partial file."""
+    scratch = Path(tempfile.mkdtemp(prefix=".anima-", suffix=".partial", dir=folder))
+    try:
+        with _marked_in_use(scratch):
+            yield scratch
+    finally:
+        remove(scratch)
+
+
 def partials(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if re.fullmatch(PARTIAL_NAME, path.name))
 
@@ -90,7 +101,7 @@ def abandoned(folder: Path) -> list[Path]:
 def clear_abandoned(folder: Path) -> None:
     for path in abandoned(folder):
         with suppress(OSError):
-            path.unlink()
+            remove(path)
 
 
 @contextmanager
@@ -101,10 +112,11 @@ def _marked_in_use(path: Path) -> Iterator[bool]:
     else:
         import fcntl
 
-        with path.open("rb") as file:
+        with ExitStack() as opened:
+            opened.callback(os.close, descriptor := os.open(path, os.O_RDONLY))
             taken = False
             try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except OSError as error:
                 taken = isinstance(error, BlockingIOError)  # else this file system has no locks
             yield not taken

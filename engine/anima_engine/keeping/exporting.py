@@ -21,6 +21,6 @@ def export(home: Path | str, path: Path | str, *, overwrite: bool = False) -> in
             raise AnimaError(f"{path} exists already: choose another name, or add --force to replace it")
         with leftovers.exporting(home, path.parent), disk.written_whole(path) as file:
             if form == ".anima":
-                return archive.write(home, file)
+                return archive.write(home, file, path.parent)
             with io.TextIOWrapper(file, "utf-8", newline="") as text, history.database.transaction():
                 return _TRANSCRIPTS[form](history, text)

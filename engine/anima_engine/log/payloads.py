@@ -10,6 +10,7 @@ from zlib import crc32
 from msgspec import Struct
 from sqlalchemy import Select, bindparam, column, func, insert, select
 
+from anima_engine.clipping import clipped
 from anima_engine.log.database import Database
 from anima_engine.log.event import local_time, offset_of
 from anima_engine.log.schema import payloads, sources
@@ -59,7 +60,8 @@ class Payload(Struct, frozen=True):
 
     @property
     def line(self) -> Line:
-        return Line(self.id, "user" if self.kind == "user" else "companion", self.text, self.at, self.private)
+        """As a voice gets it."""
+        return Line(self.id, "user" if self.kind == "user" else "companion", clipped(self.text), self.at, self.private)
 
 
 def checksum(text: str) -> int:
@@ -82,6 +84,7 @@ class Payloads:
         derived_from: Iterable[int | None] = (),
     ) -> int:
         """Store text inside the transaction that appends event `seq`. It goes when one of `derived_from` goes."""
+        self._database.await_check()
         row = {"seq": seq, "kind": kind, "text": text, "crc": checksum(text), "chat": chat, "private": private}
         self._database.run(_INSERT, **row, at_s=int(at.timestamp()), offset_s=offset_of(at))
         added: int = self._database.value(_LAST_ID)

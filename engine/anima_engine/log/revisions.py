@@ -70,7 +70,12 @@ def _first(op: Operations) -> None:
 
 
 def _second(op: Operations) -> None:
-    """Its layouts name their members, which an upcaster sees to."""
+    op.create_table(
+        "head",
+        Column("id", Integer, primary_key=True),
+        Column("commits", Integer, nullable=False),
+        Column("needs_wal", Boolean, nullable=False),
+    )
 
 
 REVISIONS: dict[int, Callable[[Operations], None]] = {1: _first, 2: _second}

@@ -51,6 +51,14 @@ pictures = Table(
     Column("png", LargeBinary, nullable=False),
 )
 
+head = Table(
+    "head",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("commits", Integer, nullable=False),
+    Column("needs_wal", Boolean, nullable=False),
+)
+
 checkpoints = Table(
     "checkpoints",
     metadata,

@@ -71,7 +71,8 @@ def scrub(database: Database, index: Index) -> None:
     with database.transaction():
         index.reindex()
     erasure.scrub(database, (facts, topics, imported, vectors))
-    database.connection.execute(update(marks).values(scrubbed=EventStore(database).last_seq()))
+    with database.transaction():
+        database.connection.execute(update(marks).values(scrubbed=EventStore(database).last_seq()))
 
 
 def unscrubbed(database: Database, erasures: Collection[str] = ERASURES) -> bool:

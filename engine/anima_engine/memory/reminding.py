@@ -141,7 +141,7 @@ class Reminding:
     def distinct(self, scored: list[tuple[float, Recollection]], *, telling: bool) -> tuple[Recollection, ...]:
         """The best, without repeats of each other or of the message, or mere questions (if `telling`) or goodbyes."""
         seen, kept = [], []
-        texts = {line.id: line.text for line in self.payloads.found(found.payload for _, found in scored)}
+        texts = {line.id: line.line.text for line in self.payloads.found(found.payload for _, found in scored)}
         for _, found in sorted(scored, key=lambda pair: -pair[0]):
             text = texts.get(found.payload, "")
             about = cues(text)

@@ -124,7 +124,8 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     _register_kernels()
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(kernel_cache.folder())
     try:
-        dispatcher: Callable[..., Any] = numba.njit(nogil=True, cache=True, error_model="numpy")(function)
+        cache = kernel_cache.has_room()
+        dispatcher: Callable[..., Any] = numba.njit(nogil=True, cache=cache, error_model="numpy")(function)
     finally:
         numba.config.CACHE_DIR = usual
     return dispatcher

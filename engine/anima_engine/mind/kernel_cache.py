@@ -1,12 +1,15 @@
 """Where compiled kernels are kept, under a name that changes with anything that went into them."""
 
 import hashlib
+import os
+from contextlib import suppress
 from inspect import ismodule
 from pathlib import Path
 
 import platformdirs
 
-from anima_engine.keeping.disk import written_whole
+from anima_engine.errors import AnimaError
+from anima_engine.keeping.disk import need_room, written_whole
 from anima_engine.mind.dynamics import KERNELS
 from anima_engine.mind.whole import FIELDS, MECHANISMS
 
@@ -27,6 +30,14 @@ def folder() -> Path:
         constants = [value for value in (*code.co_consts, *named) if isinstance(value, int | float | tuple)]
         digest.update(code.co_code + repr((function.__qualname__, code.co_names, constants)).encode())
     return platformdirs.user_cache_path("anima", appauthor=False) / "kernels" / digest.hexdigest()[:16]
+
+
+def has_room() -> bool:
+    with suppress(OSError, AnimaError):
+        (kept := folder()).mkdir(parents=True, exist_ok=True)
+        need_room(kept, 0)
+        return os.access(kept, os.W_OK)
+    return False
 
 
 def read(path: Path) -> bytes | None:

@@ -8,8 +8,12 @@ from msgspec import Struct
 
 from anima_engine.mind.self_hearing import Endorsement
 from anima_engine.ports import Voice
+from anima_engine.speech.crisis import is_crisis
 from anima_engine.speech.plan import Brief, Emotion, Intent, Reason, Utterance
 from anima_engine.speech.speak import speak
+
+UNRECORDED = 0
+"""The `seq` and `id` of an answer to a sign of crisis that could not be put in the log."""
 
 
 class Turn(Struct, frozen=True, kw_only=True):
@@ -25,6 +29,17 @@ class Turn(Struct, frozen=True, kw_only=True):
     replaces: int | None = None
     private: bool = False
     """It is a crisis turn, or follows one in the same conversation."""
+    trouble: str = ""
+    """What would have had the message refused, were it no sign of crisis."""
+
+    @property
+    def recorded(self) -> bool:
+        return self.seq != UNRECORDED
+
+    @property
+    def urgent(self) -> bool:
+        """It answers a sign of crisis, in fixed words that wait for nothing."""
+        return is_crisis(self.brief)
 
     def speak(
         self,
@@ -54,3 +69,7 @@ class Reply(Struct, frozen=True, kw_only=True):
     trouble: str = ""
     private: bool = False
     """Never for a notification."""
+
+    @property
+    def recorded(self) -> bool:
+        return self.seq != UNRECORDED

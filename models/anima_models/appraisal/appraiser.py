@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import anima_resources
+from anima_engine.clipping import clipped
 from anima_engine.ports import Appraisal, Crisis
 from anima_models.appraisal.outputs import AFFECT, BELIEFS, NEUTRAL, OUTPUTS, SIGNALS
 
@@ -36,7 +37,7 @@ class LearnedAppraiser:
         self._folder = folder
 
     def appraise(self, text: str) -> Appraisal:
-        passages, rows = self._encoder.passages(text)
+        passages, rows = self._encoder.passages(clipped(text))
         if not passages:
             return Appraisal()
         lengths = np.array([len(tokens) for tokens in passages])

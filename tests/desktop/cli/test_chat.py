@@ -30,12 +30,12 @@ def test_a_piped_chat_answers_each_line_and_asks_nothing(anima, held_hub):
 def test_it_says_again_that_it_is_an_ai_after_three_hours(anima, monkeypatch):
     now, later = time.time, [0]
 
-    def lines():
+    def lines(_):
         for hours in (1, 2.9, 3.1, 4):
             later[0] = hours * 3600
             yield "I like ferns."
 
-    monkeypatch.setattr(chat.terminal, "lines", lines)
+    monkeypatch.setattr(chat.ReadAhead, "__iter__", lines)
     monkeypatch.setattr(time, "time", lambda: now() + later[0])
     shown = anima("chat").out.splitlines()
     assert [n for n, line in enumerate(shown) if line == chat.AI_NOTICE] == [0, 3]

@@ -1,6 +1,7 @@
 import random
 import shutil
 import sqlite3
+import threading
 from contextlib import closing
 from datetime import datetime, timedelta
 from queue import SimpleQueue
@@ -181,32 +182,35 @@ def crashed(home, lab, tmp_path, monkeypatch):
         return shutil.copytree(home, tmp_path / "crashed")
 
 
-def test_after_a_crash_it_talks_while_the_file_is_checked(crashed, lab, monkeypatch):
-    checked, check = [], damage.check
-    with shelf.locked(crashed):  # which holds the check back
-        monkeypatch.setattr(damage, "check", lambda database: checked.append(check(database)))
-        companion = Companion(crashed, lab, clock=lambda: START + timedelta(hours=9))
+@pytest.fixture
+def held_check(monkeypatch):
+    """The check goes on once the event is set."""
+    release, check = threading.Event(), damage.check
+    monkeypatch.setattr(damage, "check", lambda database: release.wait(60) and check(database))
+    yield release
+    release.set()
+
+
+def test_after_a_crash_it_wakes_while_the_file_is_checked(crashed, lab, held_check):
+    with Companion(crashed, lab, clock=lambda: START + timedelta(hours=9)) as companion:
+        companion.catch_up()
+        held_check.set()
         assert companion.say("Are you there?").reply
-        assert not checked
-    companion.close()
-    Companion(crashed, lab).close()
-    assert len(checked) == 1
 
 
-def test_damage_found_after_a_crash_ends_all_writing_and_loses_no_message(crashed, lab, said):
+def test_after_a_crash_no_message_goes_into_a_file_that_may_be_damaged(crashed, lab, said, held_check):
     spoil(crashed, lambda whole: whole.replace(b"day 3 I", b"day 8 I"))
     found = SimpleQueue()
-    with shelf.locked(crashed):
-        companion = Companion(crashed, lab, clock=lambda: START + timedelta(hours=9), on_damage=found.put)
-        companion.say("Meanwhile.")
-    with companion:
-        assert "does not match" in str(found.get(timeout=60))
+    with Companion(crashed, lab, clock=lambda: START + timedelta(hours=9), on_damage=found.put) as companion:
+        lab.appraise("Meanwhile.")
+        threading.Timer(2, held_check.set).start()
         with pytest.raises(LogDamaged, match="`anima restore`"):
-            companion.say("Too late.")
+            companion.say("Meanwhile.")
+        assert "does not match" in str(found.get(timeout=60))
     with pytest.raises(LogDamaged):
         Companion(crashed, lab)
     restore(crashed)
-    assert said(crashed)[-2:] == ["Before the crash.", "Meanwhile."]
+    assert said(crashed)[-1] == "Before the crash."
 
 
 def test_damage_found_after_a_crash_is_raised_if_nobody_listens(crashed, lab):

@@ -142,7 +142,7 @@ def test_the_log_is_not_replaced_under_a_training(house, taught, tmp_path):
     backups.back_up(house.home)
     house.close()
     with (tmp_path / "it.anima").open("wb") as file:
-        archive.write(house.home, file)
+        archive.write(house.home, file, house.home)
     with FileLock(house.home / files.LOCK):
         with pytest.raises(AnimaError, match="being trained"):
             restore(house.home)

@@ -1,0 +1,84 @@
+"""The answer to a sign of crisis when nothing can be recorded. It needs the appraiser, and no log, clock or voice."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from anima_engine.clipping import clipped
+from anima_engine.errors import AnimaError
+from anima_engine.history import History
+from anima_engine.keeping import shelf
+from anima_engine.ports import Appraisal, Appraiser
+from anima_engine.speech.crisis import DIRECTORY, confirms_check_in, regions
+from anima_engine.speech.plan import Brief, Intent, Line, Plan, Utterance
+from anima_engine.speech.turns import UNRECORDED, Reply, Turn
+from anima_engine.wall_clock import system_clock
+
+
+class Lifeline:
+    def __init__(self, appraiser: Appraiser) -> None:
+        self._appraiser = appraiser
+        self.unrecorded: tuple[Line, ...] = ()
+        """Its last exchange, by which a yes to a check-in is understood."""
+
+    def appraise(self, text: str, history: Sequence[Line] = ()) -> Appraisal:
+        appraisal = self._appraiser.appraise(text)
+        return replace(appraisal, crisis="clear") if confirms_check_in(text, self.unrecorded or history) else appraisal
+
+    def turn(self, text: str, region: str = "", history: Sequence[Line] = ()) -> Turn | None:
+        """None for a message that shows no sign."""
+        text = clipped(text).encode(errors="replace").decode()
+        if (sign := self.appraise(text, history).crisis) == "none":
+            return None
+        plan, now = Plan(Intent.REFER if sign == "clear" else Intent.CHECK_IN, "concern"), system_clock()
+        brief = Brief(plan=plan, now=now, region=region, message=text, history=tuple(self.unrecorded or history))
+        turn = Turn(seq=UNRECORDED, brief=brief, private=True)
+        self.remember(turn, turn.speak())
+        return turn
+
+    def remember(self, turn: Turn, utterance: Utterance) -> None:
+        at = turn.brief.now
+        self.unrecorded = (
+            Line(UNRECORDED, "user", turn.brief.message, at),
+            Line(UNRECORDED, "companion", utterance.text, at),
+        )
+
+    def answer(self, text: str, region: str = "", cause: str = "") -> Reply | None:
+        """`cause` is what keeps it from being recorded."""
+        turn = self.turn(text, region)
+        return unrecorded_reply(turn, turn.speak(), cause) if turn else None
+
+
+def unrecorded_reply(turn: Turn, utterance: Utterance, cause: str) -> Reply:
+    intent = turn.brief.plan.intent
+    return Reply(
+        seq=UNRECORDED,
+        at=turn.brief.now,
+        id=UNRECORDED,
+        reply=utterance.text,
+        voice=utterance.voice,
+        emotion="concern",
+        valence=0.0,
+        intent=intent,
+        endorsement="automatic",
+        crisis=intent is Intent.REFER,
+        trouble=cause and f"this answer could not be kept: {cause}",
+        private=True,
+    )
+
+
+def where_to_turn(region: str) -> str:
+    """For a place where no message can be taken, or no answer to a check-in."""
+    known = regions().get(region.upper())
+    near = f"{known.lines}, or " if known and known.lines else ""
+    return f"If you need someone now, you can {near}find a free, confidential crisis line at {DIRECTORY}."
+
+
+def stored_region(home: Path) -> str:
+    """The one that the user set, from the log or else from a backup."""
+    for folder in (home, *(backup.folder for backup in shelf.listed(home))):
+        with suppress(AnimaError, OSError, TypeError, ValueError), History.open(folder) as history:
+            return history.state().settings.region
+    return ""
