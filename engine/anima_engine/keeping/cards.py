@@ -13,7 +13,7 @@ from msgspec import Struct
 from anima_engine.errors import AnimaError
 from anima_engine.keeping import parcels, pictures, zips
 from anima_engine.keeping.card_fields import character_at, characters_in, text_of
-from anima_engine.keeping.kinds import CARD, JPEG, OPENING_BYTES, PNG, form_of, kind_of
+from anima_engine.keeping.kinds import CARD, JPEG, OPENING_BYTES, PNG, form_of, is_a_dump, kind_of
 from anima_engine.keeping.lorebooks import Lore, read_lore
 from anima_engine.keeping.pictures import MAX_PIXELS
 from anima_engine.keeping.zips import Refused
@@ -97,7 +97,7 @@ def _beside_chats(path: Path, password: str) -> list[Card]:
                 if form_of(opening) == "card" and member.size_bytes <= MAX_CARD_BYTES:
                     found = characters_in(opening + file.read(MAX_CARD_BYTES))
                     cards += [_card(fields) for fields in found if fields.get("name") and "first_mes" in fields]
-                elif b'"histories"' in opening and (dumped := _DUMPED.search(opening)):
+                elif is_a_dump(opening) and (dumped := _DUMPED.search(opening)):
                     cards.append(_card(character_at(opening[dumped.end() :])))
     return list(dict.fromkeys(cards))
 

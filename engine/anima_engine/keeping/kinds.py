@@ -59,15 +59,21 @@ def form_of(opening: bytes) -> Form | None:
     fields = _FIELD.findall(text)
     if text.lstrip().startswith(b"<") or b"export_url" in fields[:50]:
         return None
-    form = next((_FORMS[field] for field in fields if field in _FORMS), None)
-    if b"histories" in fields and b"spec" not in fields:  # Character.AI's dump begins with its character
+    forms = [_FORMS[field] for field in fields if field in _FORMS]
+    # Only Character.AI's export has a list of characters, and they have greetings.
+    if re.match(_START + rb"\[", text) and b"greeting" not in fields:
+        forms = [form for form in forms if form != "card"]
+    form = next(iter(forms), None)
+    if form != "lines" and b"spec" not in fields and is_a_dump(text):  # it begins with its character
         return "records"
     if form == "card" and b"entries" in fields and _OF_A_CHARACTER.isdisjoint(fields):  # a lorebook has a description
         return None
-    if form == "card":
-        listed = re.match(_START + rb"\[", text)  # as Character.AI's export has them
-        return None if listed and b"greeting" not in fields else form
     return form or ("records" if b"create_time" in fields or _NO_RECORDS.fullmatch(text) else None)
+
+
+def is_a_dump(opening: bytes) -> bool:
+    """Of Character.AI's chats, as a browser extension saves them."""
+    return re.search(rb'"(?:histories|turn_key)"\s*:', opening) is not None
 
 
 def why_unknown(opening: bytes) -> str:

@@ -179,13 +179,16 @@ def test_claudes_export_gives_what_was_said_on_the_latest_branch(anima, bring, l
         claude(6, "human", {"type": "voice_note", "text": "Thanks"}, parent=5),
     ]
     older = [claude(7, "human", text="Draw"), claude(8, "assistant", text="<antThinking>Hm</antThinking>Here.")]
-    export = [{"uuid": str(n), "name": "", "chat_messages": each} for n, each in enumerate([[], branched, older])]
+    export = [
+        {"uuid": str(n), "project": {"description": ""}, "chat_messages": each}
+        for n, each in enumerate([[], branched, older])
+    ]
     archive = zipped({"users.json": [{}], "projects.json": [{"description": "x"}], "conversations.json": export})
     assert "Imported 5 messages. Left out: 1 attached file." in bring(archive).out
     assert lines() == [">I live in Cork.", "Looking.\n\nFound it.", ">Thanks", ">Draw", "Here."]
     assert [fact["text"] for fact in anima("facts", "--json").rows] == ["You live in Cork"]
     assert bring(export, "--json").row["messages"] == 0
-    assert bring(export[1] | {"current_leaf_message_uuid": "m4"}, "--json").row["messages"] == 1
+    assert bring([export[1] | {"current_leaf_message_uuid": "m4"}], "--json").row["messages"] == 1
 
 
 def test_a_dump_of_character_ai_gives_its_chats_and_its_character(anima, bring, lines):
@@ -208,7 +211,8 @@ def test_character_ais_turns_and_a_zip_of_tavern_chats(bring, lines):
         fields = {"turn_key": {"chat_id": "c"}, "create_time": at(second), "author": author}
         return fields | {"candidates": candidates, "primary_candidate_id": texts[0]}
 
-    bring({"turns": [turn(9, {"name": "Mo"}, "Kept", "Swiped"), turn(0, {"name": "Jo", "is_human": True}, "Hi")]})
+    turns = [turn(9, {"name": "Mo"}, "Kept", "Swiped"), turn(0, {"name": "Jo", "is_human": True}, "Hi")]
+    assert bring({"character": {"name": "Mo", "greeting": "Ahoy."}, "turns": turns}, "--json").row["characters"]
     bring(zipped({f"chat_{number}.jsonl": tavern(f"Chat {number}") for number in (10, 2)}))
     assert lines() == [">Hi", "Kept", ">Chat 2", ">Chat 10"]
 
