@@ -53,11 +53,12 @@ def is_stale(log: Path) -> bool:
 
 
 def _progress(log: sqlite3.Connection) -> tuple[int, int]:
-    """Its commits, and its events, which are all that format 1 has to go by."""
+    """Its commits. Format 1 has only its events to go by, which a stale pair is less likely to give."""
     tables = {name for (name,) in log.execute("SELECT name FROM sqlite_master")}
-    commits = log.execute("SELECT commits FROM head").fetchone() if "head" in tables else None
+    if "head" in tables:
+        return int(log.execute("SELECT total(commits) FROM head").fetchone()[0]), 0
     last = "SELECT seq, crc, CAST(body AS BLOB) FROM events ORDER BY seq DESC LIMIT 1"
     seq, crc, body = ("events" in tables and log.execute(last).fetchone()) or (0, 0, b"")
-    if (commits and not isinstance(commits[0], int)) or crc != crc32(body or b""):
+    if crc != crc32(body or b""):
         raise sqlite3.DatabaseError("half of a checkpoint")
-    return commits[0] if commits else 0, seq
+    return -1, seq
