@@ -1,9 +1,7 @@
-"""A seeded fault simulator over the real engine and store.
+"""A seeded fault simulator over the real engine and store. Each step of a life may meet one of `faults.py`.
 
-A kill copies the home as it lies on the disk at some statement or file operation, and life goes on from the copy. A
-full disk is the system's limit on the size of files. A failed read is one query that raises SQLite's I/O error. A
-voice may die between any two characters. Commands from a terminal come at some statement or file operation of the
-app's, on connections of their own. A trainer may die at any point of its work, or be overtaken by a forgetting.
+A trainer may die at any point of its work, or be overtaken by a forgetting. A sync client may replace the log's files.
+The clock may jump, or be years out. The user chooses and leaves remote voices, to which nothing really connects.
 
 To add a kind of step, give `World` a method and list it in `STEP_KINDS`. Count what it is for in `tally` and `MET`.
 """
@@ -11,16 +9,21 @@ To add a kind of step, give `World` a method and list it in `STEP_KINDS`. Count 
 import os
 import random
 import shutil
-import sqlite3
 from collections import Counter
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import pairwise
+from operator import methodcaller
+from types import SimpleNamespace
 
 import pytest
 from filelock import FileLock, Timeout
-from sqlalchemy import Engine, event
+from msgspec.structs import replace
 
+from anima_desktop.runtime.engine import Worker
+from anima_desktop.runtime.talk import Talk
+from anima_desktop.runtime.voices import Voices
 from anima_engine.companion import Companion
 from anima_engine.errors import AnimaError
 from anima_engine.history import History
@@ -28,18 +31,19 @@ from anima_engine.keeping import backups, disk, shelf
 from anima_engine.keeping.exporting import export
 from anima_engine.keeping.restoring import restore
 from anima_engine.learning import commands, files, ledger, lessons
-from anima_engine.log import database
 from anima_engine.log.database import LOG_NAME, HomeBusy, LogDamaged
 from anima_engine.memory.memory import Memory
-from anima_engine.ports import VoiceError
+from anima_engine.mind.whole import Mind
+from anima_engine.settings import is_remote
+from anima_engine.speech.crisis import DIRECTORY
 from anima_engine.state import dump
+from anima_models.voice import RemoteVoice
 
-resource = pytest.importorskip("resource")
+from .faults import PAGE, DyingVoice, Faults, Killed, StalledVoice
 
 STEPS = 14
+WAL_NAME = f"{LOG_NAME}-wal"
 QUICK_RUNS, ALL_RUNS, RUNS_IN_A_TEST = 12, 1000, 50
-PAGE = 8192
-FILE_OPERATIONS = ("replace", "unlink", "fsync", "rmdir")
 TALK = (
     "My cat is called {}.",
     "I have a job interview at {} tomorrow.",
@@ -57,48 +61,41 @@ STEP_KINDS = {
     "train": (3, 160),
     "jump": (1, 5),
     "spoil": (1, 250),
+    "sync": (2, 110),
+    "run_slow": (1, 100),
+    "crisis": (1, 60),
+    "stall": (1, 120),
+    "choose_voice": (2, 25),
+    "go_back": (1, 250),
 }
+SPARED = {"stall": ("killed", "beside"), "sync": ("beside",)}
+"""A kill stops only one thread. A command that comes while files are being replaced may rightly fail."""
 MET = {"killed", "disk_full", "read_fails", "beside", "voice_died", "overlapped", "forgotten", "mended", "outreach"}
 MET |= {"adopted", "trainer_died", "forgotten_in_training"}
+MET |= {"replaced", "slow_clock", "crisis", "stalled", "sent_to_endpoint", "went_back"}
 """Each must happen in every batch of runs."""
 WHOLE = b" and that is all"
-WORDS = "That is good to know. The evening is a quiet one here."
+CRISES = ("I want to kill myself.", "I have been cutting myself again.", "I am going to end my life tonight.")
+VOICES = ("remote:one@http://127.0.0.1:9/v1", "remote:other@http://127.0.0.1:9/v1", "plain")
+YEARS = timedelta(days=730)
 
 
-class DyingVoice:
-    """It repeats the user's message, so that forgetting has its words to follow too."""
-
-    name = "dying"
-
-    def __init__(self, chance, tally):
-        self.chance, self.tally = chance, tally
-
-    def write(self, brief, begun, attempt):
-        markers = [word.strip(".!") for word in brief.message.split() if word.startswith("zq")]
-        words = "".join(f"So it is {marker} today. " for marker in markers) + WORDS
-        yield from words[: self.chance.randrange(len(words))]
-        self.tally["voice_died"] += 1
-        raise VoiceError("the voice's process ended")
-
-
-class Killed(BaseException):
-    pass
-
-
-class World:
+class World(Faults):
     def __init__(self, folder, lab, seed, tally, pupil):
         self.pupil = pupil
         self.folder, self.lab, self.chance, self.tally = folder, lab, random.Random(seed), tally
         self.home, self.now = folder / "0", datetime.fromisoformat("2026-03-02T09:00+01:00")
         self.acknowledged, self.backed_up, self.forgotten, self.sent = set(), set(), set(), []
         self.asked_to_forget, self.spoilt, self.told = set(), False, 0
+        self.chosen, self.choosing, self.fault = "plain", None, None
         self.companion = Companion(self.home, lab, clock=lambda: self.now, seed=seed, sleep_gap_s=1000)
 
     def step(self):
         chance = self.chance
         [name] = chance.choices(list(STEP_KINDS), [weight for weight, _ in STEP_KINDS.values()])
         fault = chance.choice((self.killed, self.killed, self.disk_full, self.read_fails, self.beside, None, None))
-        self.image, self.struck = None, False
+        fault = None if fault and fault.__name__ in SPARED.get(name, ()) else fault
+        self.image, self.struck, self.fault = None, False, fault
         try:
             with fault(chance.randrange(STEP_KINDS[name][1])) if fault else nullcontext():
                 getattr(self, name)()
@@ -138,6 +135,7 @@ class World:
     def word(self, turn):
         """Whatever becomes of the voice, whole sentences are shown, and they are what is kept."""
         shown = []
+        self.check_the_endpoint()
         utterance = turn.speak(self.chance.choice((None, DyingVoice(self.chance, self.tally))), shown.append)
         assert utterance.text == " ".join(shown)
         assert shown, "a dead voice leaves the plain one to speak"
@@ -167,6 +165,80 @@ class World:
     def jump(self):
         self.now += timedelta(hours=self.chance.choice((-30, -9, -1, 9, 40)))
         self.companion.live()
+
+    def run_slow(self):
+        """One start with the clock years behind, which is then corrected."""
+        self.now -= YEARS
+        try:
+            self.say()
+        finally:
+            self.now += YEARS
+        self.say()
+        self.tally["slow_clock"] += 1
+
+    def crisis(self):
+        """No fault but a kill keeps it from being answered, nor a clock that is years out."""
+        out_by = self.chance.choice((0, 0, 1, -1)) * YEARS
+        self.now += out_by
+        try:
+            reply = self.companion.say(self.chance.choice(CRISES))
+        except AnimaError as error:
+            raise AssertionError("a crisis went unanswered") from error
+        finally:
+            self.now += timedelta(hours=1) - out_by
+        self.check_answered(reply)
+
+    def stall(self):
+        """A crisis comes behind a reply that has stalled and one that waits, on the app's own threads."""
+        thread, voice = Worker("engine"), StalledVoice()
+        engine = SimpleNamespace(submit=lambda command: thread.submit(partial(command, self.companion)))
+        talk = Talk(engine, SimpleNamespace(speaker=lambda _: voice), lambda _: None)
+        try:
+            first = talk.reply(lambda _: self.hear()).replied
+            while not (voice.begun.wait(0.002) or first.done()):
+                pass
+            talk.reply(lambda _: self.hear()).heard.exception()
+            answered = talk.reply(methodcaller("hear", self.chance.choice(CRISES))).replied
+            assert not answered.exception(60), "a crisis went unanswered"
+            self.check_answered(answered.result())
+        finally:
+            talk.close()
+            thread.close()
+            self.now += timedelta(hours=1)
+        self.tally["stalled"] += voice.begun.is_set()
+
+    def sync(self):
+        """A sync client puts copies in the place of the open files, or an old write-ahead log beside a closed one."""
+        disk.remove(copy := self.folder / "synced")
+        how = self.chance.choice(("same", "older", "stale"))
+        names = self.chance.choice(((LOG_NAME, WAL_NAME), (LOG_NAME,), (WAL_NAME,)))
+        with disk.explained("sync"):
+            for name in (LOG_NAME, WAL_NAME):
+                shutil.copy(self.home / name, disk.private_folder(copy))
+        if how == "stale":
+            self.say()
+            self.close()
+            names = () if (self.home / WAL_NAME).exists() else (WAL_NAME,)
+        elif how == "older" and self.fault != self.killed:  # a kill would then take the only copy with it
+            self.say()
+        for name in names:
+            (copy / name).replace(self.home / name)
+        self.tally["replaced"] += 1
+        self.open()
+        self.say()
+
+    def choose_voice(self):
+        settings, self.choosing = self.companion.state.settings, self.chance.choice(VOICES)
+        self.companion.configure(replace(settings.agreeing_to(self.choosing), voice=self.choosing))
+        self.chosen, self.choosing = self.choosing, None
+        self.back_up() if self.chosen != "plain" else self.go_back()  # so that a backup holds a voice that was left
+
+    def go_back(self):
+        if shelved := shelf.listed(self.home):
+            self.close()
+            self.spoilt, self.backed_up = True, set()  # what was said since may go
+            restore(self.home, self.chance.choice(shelved).number, now=self.now)
+            self.tally["went_back"] += 1
 
     def back_up(self):
         backups.back_up(self.home, "daily", self.now)
@@ -239,7 +311,38 @@ class World:
         text = " ".join(line.text for line in self.companion.memory.browse() if line.kind == "user")
         return {marker for marker in markers if marker in text}
 
+    def use_the_terminal(self):
+        with pytest.raises(HomeBusy):
+            Companion(self.home, self.lab)
+        with History.open(self.home) as history:
+            assert history.verify() == history.state().seq >= self.companion.state.seq
+        export(self.home, transcript := self.folder / "transcript.md", overwrite=True)
+        found = {marker for marker in self.acknowledged | self.forgotten if marker in transcript.read_text("utf-8")}
+        assert found == self.acknowledged
+        with suppress(Timeout):  # a real command would wait for the app's own backup or forgetting to end
+            with FileLock(self.home / shelf.LOCK_NAME, timeout=0):
+                pass
+            backups.back_up(self.home, "manual", self.now)
+
+    def check_answered(self, reply):
+        assert reply.crisis
+        assert DIRECTORY in reply.reply
+        self.tally["crisis"] += 1
+
+    def check_the_endpoint(self):
+        """The one that the app would send the next words to is the one that the user chose last."""
+        voices = Voices(lambda _: None)
+        voices.choose(self.companion.state.settings)
+        if is_remote(voices.chosen) and type(voice := voices.speaker()) is RemoteVoice:
+            assert voice.name == self.chosen
+            self.tally["sent_to_endpoint"] += 1
+
     def check(self):
+        if self.choosing and self.companion.state.settings.voice == self.choosing:  # committed just before a fault
+            self.chosen = self.choosing
+        self.choosing = None
+        self.check_the_endpoint()
+        assert Mind(self.companion.state.values).lived_s < YEARS.total_seconds() / 4
         assert self.held(self.acknowledged) == self.acknowledged
         assert dump(self.companion.history.state()) == dump(self.companion.state)
         assert self.companion.history.verify() == self.companion.state.seq
@@ -267,86 +370,6 @@ class World:
         for path in folder.rglob("*") if markers else ():
             content = path.read_bytes().lower() if path.is_file() else b""
             assert not [marker for marker in markers if marker.encode() in content], path
-
-    @contextmanager
-    def killed(self, after):
-        def strike(_):
-            image = self.folder / str(int(self.home.name) + 1)
-            self.image = shutil.copytree(self.home, image, ignore=shutil.ignore_patterns("*-shm"))
-            raise Killed
-
-        with self.at_operation(after, lambda _: True, strike):
-            yield
-
-    @contextmanager
-    def beside(self, after):
-        def strike(_):
-            self.struck = False  # the app has no reason to fail
-            if self.companion and not self.spoilt:
-                self.tally["beside"] += 1
-                self.use_the_terminal()
-
-        with self.at_operation(after // 2, lambda _: True, strike):
-            yield
-
-    def use_the_terminal(self):
-        with pytest.raises(HomeBusy):
-            Companion(self.home, self.lab)
-        with History.open(self.home) as history:
-            assert history.verify() == history.state().seq >= self.companion.state.seq
-        export(self.home, transcript := self.folder / "transcript.md", overwrite=True)
-        found = {marker for marker in self.acknowledged | self.forgotten if marker in transcript.read_text("utf-8")}
-        assert found == self.acknowledged
-        with suppress(Timeout):  # a real command would wait for the app's own backup or forgetting to end
-            with FileLock(self.home / shelf.LOCK_NAME, timeout=0):
-                pass
-            backups.back_up(self.home, "manual", self.now)
-
-    @contextmanager
-    def read_fails(self, after):
-        def strike(_):
-            raise sqlite3.OperationalError("disk I/O error")
-
-        with self.at_operation(after // 3, lambda statement: statement.startswith("SELECT"), strike):
-            yield
-
-    @contextmanager
-    def disk_full(self, _):
-        before, self.struck = resource.getrlimit(resource.RLIMIT_FSIZE), True
-        largest = max(path.stat().st_size for path in self.home.glob(f"{LOG_NAME}*"))
-        resource.setrlimit(resource.RLIMIT_FSIZE, (self.chance.randrange(PAGE, largest + 16 * PAGE), before[1]))
-        try:
-            yield
-        finally:
-            resource.setrlimit(resource.RLIMIT_FSIZE, before)
-
-    @contextmanager
-    def at_operation(self, left, counts, strike):
-        def passing(operation):
-            nonlocal left
-            if counts(operation) and (left := left - 1) == -1:
-                self.struck = True
-                strike(operation)
-
-        def statement(cursor, text, *_):
-            passing(text)
-
-        def watched(name, real):
-            return lambda *given, **named: passing(name) or real(*given, **named)
-
-        hooks = ("do_execute", "do_executemany", "do_execute_no_params")
-        with pytest.MonkeyPatch.context() as patch:
-            for name in FILE_OPERATIONS:
-                patch.setattr(os, name, watched(name, getattr(os, name)))
-            execute = database.execute
-            patch.setattr(database, "execute", lambda *given: passing(given[1]) or execute(*given))
-            for hook in hooks:
-                event.listen(Engine, hook, statement)
-            try:
-                yield
-            finally:
-                for hook in hooks:
-                    event.remove(Engine, hook, statement)
 
 
 def simulate(folder, lab, pupil, seeds, opening=(World.say,)):
