@@ -17,7 +17,7 @@ from anima_engine.speech.speak import speak
 from anima_models.voice import RemoteVoice, open_voice
 
 GOOD = "That sounds lovely. Soup suits a cold day."
-THOUGHT = "The user made soup. I should be warm about it. A short reply will do. Keep it light."
+THOUGHT = "They made soup. Warmth seems right. A short line will do. Keep it light."
 DONE = "data: [DONE]\n\n"
 
 
@@ -168,7 +168,7 @@ def test_thinking_with_only_a_closing_tag_is_never_shown(hear, tag):
 
 def test_thinking_that_breaks_off_before_its_closing_tag_is_never_shown(hear):
     said, shown = hear(event(THOUGHT, "length") + DONE)
-    assert "The user" not in shown
+    assert "They made" not in shown
     assert said.voice == "plain"
 
 
