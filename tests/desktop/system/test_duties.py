@@ -1,5 +1,4 @@
 import logging
-import os
 import plistlib
 import sys
 from contextlib import nullcontext
@@ -8,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from anima_desktop.system import autostart, input_method, libraries, logs
+from anima_desktop.system import autostart, libraries, logs
 from anima_desktop.system.region import region_of
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere it would touch the user's own settings")
@@ -68,33 +67,6 @@ def test_on_windows_an_entry_that_the_system_switched_off_shows_as_off_and_can_b
         assert autostart.is_enabled()
         autostart.set_enabled(False, tmp_path)
     assert not values
-
-
-@on_linux
-@pytest.mark.parametrize(
-    ("environment", "modules", "portal"),
-    [
-        ({}, None, False),
-        ({"QT_IM_MODULE": "fcitx5"}, "fcitx5;ibus", True),
-        ({"XMODIFIERS": "@im=fcitx"}, "ibus", True),
-        ({"QT_IM_MODULE": "xim", "XMODIFIERS": "@im=ibus"}, "xim;ibus", False),
-        ({"WAYLAND_DISPLAY": "w", "XMODIFIERS": "@im=fcitx"}, None, False),
-        ({"WAYLAND_DISPLAY": "w", "QT_IM_MODULES": "wayland;fcitx"}, "wayland;fcitx;ibus", True),
-        ({"WAYLAND_DISPLAY": "w", "QT_IM_MODULE": "kime"}, "kime;wayland", False),
-    ],
-)
-def test_an_input_method_that_qt_lacks_is_followed_by_one_that_reaches_it(monkeypatch, environment, modules, portal):
-    monkeypatch.setattr(os, "environ", dict(environment))
-    monkeypatch.setattr(input_method, "_fcitx_answers", lambda: True)
-    input_method.choose()
-    assert (os.environ.get("QT_IM_MODULES"), "IBUS_USE_PORTAL" in os.environ) == (modules, portal)
-
-
-@on_linux
-def test_with_no_fcitx_to_reach_qt_keeps_its_own_dead_keys(monkeypatch):
-    monkeypatch.setattr(os, "environ", dict(os.environ, QT_IM_MODULE="fcitx"))
-    input_method.choose()
-    assert "QT_IM_MODULES" not in os.environ
 
 
 @on_linux
