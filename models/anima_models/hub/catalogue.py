@@ -23,6 +23,8 @@ class Weights(Struct, frozen=True):
     repo: str
     revision: str
     quantisation: str
+    files: tuple[str, ...] = ("model.safetensors",)
+    """Beside the configuration and the tokenizer."""
 
 
 class Entry(Struct, frozen=True):

@@ -1,10 +1,11 @@
-"""SmolLM2's safetensors weights to a quantised GGUF file, without torch and one tensor at a time.
+"""SmolLM2's and SmolLM3's safetensors weights to a quantised GGUF file, without torch and one tensor at a time.
 
 It runs as a child process, with the weights' folder, the quantisation and the output file as arguments.
 """
 
 import ctypes
 import json
+import math
 import os
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,9 @@ from numpy.typing import NDArray
 
 from anima_models import child
 
+PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
+"""llama.cpp's name for the way in which each of our architectures splits text."""
+
 
 def interleave_heads(rows: NDArray[Any], heads: int) -> NDArray[Any]:
     """Reorder a query or key projection for llama.cpp, whose rotary embedding pairs neighbours, not halves."""
@@ -24,10 +28,10 @@ def interleave_heads(rows: NDArray[Any], heads: int) -> NDArray[Any]:
 def convert(folder: Path, quantisation: str, output: Path) -> None:
     config = json.loads((folder / "config.json").read_bytes())
     full_precision = output.with_name("full-precision.gguf")
-    writer = gguf.GGUFWriter(full_precision, "llama")
+    writer = gguf.GGUFWriter(full_precision, config["model_type"])
     _add_shape(writer, config)
     _add_tokenizer(writer, folder, config)
-    _write_tensors(writer, folder / "model.safetensors", config)
+    _write_tensors(writer, sorted(folder.glob("*.safetensors")), config)
     writer.close()
     _quantise(full_precision, quantisation, output)
 
@@ -47,44 +51,53 @@ def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
 
 def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
     tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
-    ids: dict[str, int] = tokenizer["model"]["vocab"]
+    added = tokenizer["added_tokens"]
+    ids: dict[str, int] = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
     tokens = sorted(ids, key=ids.__getitem__)
-    special = {added["content"] for added in tokenizer["added_tokens"] if added["special"]}
+    kinds = {t["content"]: gguf.TokenType.CONTROL if t["special"] else gguf.TokenType.USER_DEFINED for t in added}
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(PRE_TOKENIZERS[config["model_type"]])
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens])
+    writer.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
     writer.add_add_bos_token(False)
     gguf.SpecialVocab(folder, load_merges=True, n_vocab=config["vocab_size"]).add_to_gguf(writer, quiet=True)
 
 
-def _write_tensors(writer: gguf.GGUFWriter, weights: Path, config: dict[str, Any]) -> None:
+def _tensors_in(shard: Path) -> dict[str, dict[str, Any]]:
+    """The safetensors header, with each tensor's file and the place of its first byte."""
+    with shard.open("rb") as file:
+        tensors = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+        tensors.pop("__metadata__", None)
+        return {
+            name: tensor | {"file": shard, "start": file.tell() + tensor["data_offsets"][0]}
+            for name, tensor in tensors.items()
+        }
+
+
+def _write_tensors(writer: gguf.GGUFWriter, shards: list[Path], config: dict[str, Any]) -> None:
     """numpy has no bfloat16, so the safetensors library cannot hand these over. They are copied as 16-bit words."""
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    with weights.open("rb") as file:
-        tensors = json.loads(file.read(int.from_bytes(file.read(8), "little")))
-        data_start = file.tell()
-        tensors.pop("__metadata__", None)
-        for name, tensor in tensors.items():
-            new_name = names.get_name(name, try_suffixes=(".weight",))
-            if new_name is None or tensor["dtype"] != "BF16":
-                raise ValueError(f"unexpected tensor {name}")
-            kind = gguf.GGMLQuantizationType.F32 if len(tensor["shape"]) == 1 else gguf.GGMLQuantizationType.BF16
-            size = int(np.prod(tensor["shape"])) * gguf.GGML_QUANT_SIZES[kind][1]
-            writer.add_tensor_info(new_name, tensor["shape"], np.dtype(np.uint16), size, kind)
-        writer.write_header_to_file()
-        writer.write_kv_data_to_file()
-        writer.write_ti_data_to_file()
-        for name, tensor in tensors.items():
-            start, stop = tensor["data_offsets"]
-            file.seek(data_start + start)
-            words: NDArray[Any] = np.frombuffer(file.read(stop - start), np.uint16).reshape(tensor["shape"])
-            if words.ndim == 1:
-                words = words.astype(np.uint32) << 16  # a norm, which llama.cpp wants as float32
-            elif head_count := heads.get(name.split(".")[-2]):
-                words = interleave_heads(words, head_count)
-            writer.write_tensor_data(words)
+    tensors = {name: tensor for shard in shards for name, tensor in _tensors_in(shard).items()}
+    for name, tensor in tensors.items():
+        new_name = names.get_name(name, try_suffixes=(".weight",))
+        if new_name is None or tensor["dtype"] != "BF16":
+            raise ValueError(f"unexpected tensor {name}")
+        kind = gguf.GGMLQuantizationType.F32 if len(tensor["shape"]) == 1 else gguf.GGMLQuantizationType.BF16
+        size = math.prod(tensor["shape"]) * gguf.GGML_QUANT_SIZES[kind][1]
+        writer.add_tensor_info(new_name, tensor["shape"], np.dtype(np.uint16), size, kind)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_ti_data_to_file()
+    for name, tensor in tensors.items():
+        shape = tensor["shape"]
+        words: NDArray[Any] = np.fromfile(tensor["file"], np.uint16, math.prod(shape), offset=tensor["start"])
+        words = words.reshape(shape)
+        if words.ndim == 1:
+            words = words.astype(np.uint32) << 16  # a norm, which llama.cpp wants as float32
+        elif head_count := heads.get(name.split(".")[-2]):
+            words = interleave_heads(words, head_count)
+        writer.write_tensor_data(words)
 
 
 def _quantise(source: Path, quantisation: str, output: Path) -> None:

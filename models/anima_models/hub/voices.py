@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 CORRECTED_KEY = "anima.corrected_share"
 """In an adapter's file: the share of what it learnt that the user had corrected."""
-WEIGHT_FILES = ("config.json", "tokenizer_config.json", "tokenizer.json", "model.safetensors")
+CONFIGURATION_FILES = ("config.json", "tokenizer_config.json", "tokenizer.json")
 CONVERSION_POLL_S = 0.25
 
 
@@ -129,7 +129,8 @@ def _files_for(client: "httpx.Client", entry: Entry) -> "dict[Path, Remote]":
                 raise
     assert entry.weights
     repo, revision = entry.weights.repo, entry.weights.revision
-    return {_workshop(entry) / name: describe(client, repo, name, revision) for name in WEIGHT_FILES}
+    names = (*CONFIGURATION_FILES, *entry.weights.files)
+    return {_workshop(entry) / name: describe(client, repo, name, revision) for name in names}
 
 
 def _convert(entry: Entry, weights: Weights, total_bytes: int, watcher: Watcher) -> Path:
