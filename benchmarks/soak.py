@@ -122,7 +122,7 @@ class Soak:
                     self.troubles.append(trouble)
                 yield self.sample(day + 1)
                 if (day + 1) % UNLOADED_EVERY_NIGHTS == 0:
-                    finished(self.link.runtime.submit(lambda _: self.link.runtime.unload_idle(0)))
+                    finished(self.link.runtime.submit(lambda companion: self.link.runtime.unload_idle(companion, 0)))
 
     def wait_for(self, moment: datetime) -> None:
         """At the pace that ends the last day on time, if the days to come are as busy as those so far."""

@@ -73,7 +73,7 @@ def converse(
         if terminal.wants_json() and told is not sentence:
             terminal.note(sentence)  # the result may be long in coming
         elif not terminal.wants_json():
-            terminal.show((" " if begun else speaker) + sentence, end="")
+            terminal.show((speaker if not begun else "" if sentence.startswith("\n") else " ") + sentence, end="")
             begun = True
 
     def finish(reply: dict[str, Any] | None) -> None:

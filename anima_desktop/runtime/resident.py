@@ -95,9 +95,9 @@ class Runtime(Session):
         """Get ready for a message. Call it when the window opens, and with the draft whenever the typing pauses."""
         self.submit(lambda companion: self._warm(companion, draft, voice))
 
-    def unload_idle(self, idle_s: float) -> None:
+    def unload_idle(self, companion: Companion, idle_s: float) -> None:
         """On the engine's thread: let go of the models that were not used for that long."""
-        self.voices.unload_idle(idle_s)
+        self.voices.unload_idle(idle_s, companion.opening_brief)
         if self._models and self._models.unload_if_idle(idle_s):
             self._warmed = False
 
@@ -137,7 +137,7 @@ class Runtime(Session):
             if fast := self._fast:
                 fast.hold(turn.brief.now)
             self._talk.reach_out(turn).add_done_callback(self._reached_out)
-        self.unload_idle(companion.state.settings.voice_idle_minutes * 60)
+        self.unload_idle(companion, companion.state.settings.voice_idle_minutes * 60)
         self.voices.report()
         if self._backup:
             self._backup.consider()

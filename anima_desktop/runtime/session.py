@@ -56,7 +56,7 @@ class Session:
         self._closing = False
         self._lifeline: Future[Lifeline] = Future()
         self._engine = Engine(self._publish)
-        self.voices = Voices(self.tell)
+        self.voices = Voices(self.tell, home)
         self._talk = Talk(self._engine, self.voices, self.tell)
         self._engine.open(self._open)
 
@@ -73,6 +73,7 @@ class Session:
         self._closing = True
         self._talk.close()
         try:
+            self.submit(lambda companion: self.voices.save(companion.opening_brief))
             self._engine.close()
         finally:
             self.voices.close()
@@ -232,8 +233,9 @@ class Session:
                 time.sleep(LOCK_RETRY_S)
 
     def _publish(self, companion: Companion) -> None:
-        from anima_engine.conversation import Forgotten
+        from anima_engine.conversation import Forgotten, ReplyEdited, ReplyRegenerated
         from anima_engine.keeping import leftovers
+        from anima_engine.memory.events import FactEdited
 
         state, before = companion.state, self._shown
         appended = before is not None and state.seq != before.status.seq
@@ -246,6 +248,9 @@ class Session:
             self.voices.forget()
             leftovers.clear_voice_state(self.home)  # the voice may have saved it again before it stopped
             self.tell(notices.Forgot())
+        reworded = [ReplyEdited, ReplyRegenerated, FactEdited]
+        if before and appended and any(companion.history.events.read(before.status.seq, state.seq, reworded)):
+            self.voices.drop_rested()
         while companion.set_aside:
             self.tell(notices.Trouble(SET_ASIDE.format(home=self.home, folder=companion.set_aside.pop())))
         if now != before:

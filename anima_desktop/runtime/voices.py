@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from anima_models import hub
 
 if TYPE_CHECKING:
     from anima_engine.settings import Settings
+    from anima_engine.speech.plan import Brief
     from anima_models.voice import ManagedVoice
 
 PLAIN = "plain"
@@ -44,8 +46,8 @@ def is_absent(name: str) -> bool:
 class Voices:
     """Any thread may call any method, and none waits for a model."""
 
-    def __init__(self, tell: notices.Listener) -> None:
-        self._tell = tell
+    def __init__(self, tell: notices.Listener, home: Path | None = None) -> None:
+        self._tell, self._home = tell, home
         self._lock = threading.RLock()
         self._opened: dict[str, ManagedVoice] = {}
         self._downloader: threading.Thread | None = None
@@ -80,7 +82,7 @@ class Voices:
         from anima_models.voice import open_voice
 
         with self._lock:
-            if name not in self._opened and (voice := open_voice(name)):
+            if name not in self._opened and (voice := open_voice(name, self._home)):
                 self._opened[name] = voice
                 self.adapt(self._adapters)
             return self._opened[name]
@@ -131,9 +133,23 @@ class Voices:
                 self._told = now
                 self._tell(now)
 
-    def unload_idle(self, idle_s: float) -> None:
+    def unload_idle(self, idle_s: float, brief: Callable[[], Brief]) -> None:
+        """The chosen voice first reads for the next conversation, and is unloaded at a later call."""
         for voice in self._all():
+            if voice.name == self.chosen:
+                voice.rest(brief, idle_s)
             voice.unload_if_idle(idle_s if voice.name == self.chosen else 0)
+
+    def save(self, brief: Callable[[], Brief]) -> None:
+        """Before closing. This one waits for the disk."""
+        for voice in self._all():
+            voice.save(brief)
+
+    def drop_rested(self) -> None:
+        """After a rewording, as a voice at rest may be about to save the old words."""
+        for voice in self._all():
+            if voice.rested:
+                voice.forget()
 
     def forget(self) -> None:
         for voice in self._all():

@@ -21,7 +21,7 @@ from transformers import AutoModelForCausalLM  # noqa: E402
 from anima_models import hub  # noqa: E402
 from anima_models.training.job import Job  # noqa: E402
 from anima_models.training.sharing import Tokens  # noqa: E402
-from anima_models.training.trainer.weights import read_adapter  # noqa: E402
+from anima_models.training.trainer.weights import VoiceFile  # noqa: E402
 
 IMPORT_S = time.perf_counter() - began
 CHECK_EVERY = 6
@@ -47,7 +47,7 @@ def training(voice: str, job: Job, rate: float, allowed_s: float) -> Iterator[tu
     torch.manual_seed(job.seed)
     lora = peft.LoraConfig(r=job.recipe.rank, lora_alpha=job.recipe.rank, target_modules="all-linear")
     model = peft.get_peft_model(base, lora)
-    for (layer, part), pair in (read_adapter(job.start) if job.start else {}).items():
+    for (layer, part), pair in (VoiceFile(job.voice).read_adapter(job.start) if job.start else {}).items():
         module = base.model.layers[layer].get_submodule(part)
         module.lora_A["default"].weight.data, module.lora_B["default"].weight.data = pair
     parameters = [each for each in model.parameters() if each.requires_grad]

@@ -38,7 +38,7 @@ from anima_engine.log.journal import Journal
 from anima_engine.log.payloads import LIVED, NO_CHAT, Kind, Payload
 from anima_engine.memory.facts import Fact
 from anima_engine.memory.importing.screening import Screen
-from anima_engine.memory.intake import FollowUp
+from anima_engine.memory.intake import FollowUp, Intake
 from anima_engine.memory.lore import Lorebook
 from anima_engine.memory.memory import Memory
 from anima_engine.memory.rewording import reword
@@ -47,6 +47,8 @@ from anima_engine.mind.whole import NAMES, switched_off
 from anima_engine.outreach import limits
 from anima_engine.ports import Appraisal, Appraiser, Clock, Embedder, Voice
 from anima_engine.settings import ProfileChanged, Settings, SettingsChanged, VoiceChanged
+from anima_engine.speech import plain, planner
+from anima_engine.speech.background import Background, background_of
 from anima_engine.speech.briefing import brief_for, wording_seed
 from anima_engine.speech.plan import Brief, Intent, Line, Plan, Profile, Reason, Utterance
 from anima_engine.speech.privacy import retells_a_crisis
@@ -212,7 +214,9 @@ class Companion:
         kept = [said.line for said in payloads.found(line.id for line in turn.brief.history)]
         later = [] if turn.replaces else payloads.after(turn.message, LINES_SINCE)
         since = [said.line for said in later if said.kind == "companion"]
-        return replace(turn, brief=replace(turn.brief, history=(*kept, *since)))
+        background = self._background()
+        brief = background.added_to(replace(turn.brief, history=(*kept, *since)))
+        return replace(turn, brief=brief, background=background)
 
     def spoke(self, turn: Turn, utterance: Utterance) -> Reply | None:
         """Record a turn's words and hear them. Show an outreach only after this has returned it.
@@ -236,6 +240,8 @@ class Companion:
         speaks_first = turn.message is None
         if speaks_first and not self._outreach_stands():
             return None
+        drawn_on = set() if utterance.voice == plain.NAME else turn.background.drawn_on(turn.brief, utterance.text)
+        turn = replace(turn, sources=tuple({*turn.sources, *drawn_on}))
         if not utterance.text or self._lost_a_source(turn):
             return None
         appraisal, plan = self._appraiser.appraise(utterance.text), turn.brief.plan
@@ -299,8 +305,15 @@ class Companion:
             self.journal.append(ConversationRead())
 
     def opening_brief(self, draft: str = "") -> Brief:
-        """What a voice can read ahead, while the user is still typing."""
-        return self.lore.added_to(replace(self._brief(Plan(Intent.RESPOND), self._clock()), message=draft))[0]
+        """What a voice can read ahead while the user is still typing: the draft, and what it will probably recall."""
+        now, m, draft = self._clock(), self._life.m, _checked(draft[:LONGEST_MESSAGE], "draft", LONGEST_MESSAGE)
+        plan, intake = Plan(Intent.RESPOND), Intake()
+        if draft.strip():
+            appraisal, mood = self._appraiser.appraise(draft), (chemistry.valence(m), m.arousal)
+            intake = self.memory.foresee(draft, appraisal, now, mood=mood, pending=self._pending())
+            plan = planner.foreseen(appraisal, intake, draft)
+        brief = replace(self._brief(plan, now, facts=intake.facts), message=draft)
+        return self.lore.added_to(self._background().added_to(brief))[0]
 
     def configure(self, settings: Settings) -> None:
         before = self.state.settings
@@ -389,20 +402,25 @@ class Companion:
         message, m = self.journal.payloads.get(payload), self._life.m
         assert message is not None  # forgetting a message takes it off `unfelt`
         appraisal = appraisal or self._appraiser.appraise(message.text)
-        pending = [
-            FollowUp(urge.topic, urge.subject, urge.ripe_s)
-            for urge in self.state.urges.values()
-            if urge.reason is Reason.FOLLOW_UP and urge.topic and urge.subject
-        ]
         with self.journal.transaction():
             mood = chemistry.valence(m), m.arousal
             intake = self.memory.take_in(
-                self.journal, message, appraisal, mood=mood, pending=pending, zone=self._clock().tzinfo
+                self.journal, message, appraisal, mood=mood, pending=self._pending(), zone=self._clock().tzinfo
             )
             intake = self._screen.passed(intake)
             command = decide.Experience(payload, message.seq, message.text, appraisal, intake)
             planned = self._life.run(command)[-1]
         return self._turn(planned, message)
+
+    def _pending(self) -> list[FollowUp]:
+        return [
+            FollowUp(urge.topic, urge.subject, urge.ripe_s)
+            for urge in self.state.urges.values()
+            if urge.reason is Reason.FOLLOW_UP and urge.topic and urge.subject
+        ]
+
+    def _background(self) -> Background:
+        return background_of(self.history, self.memory, self.state)
 
     def _turn(self, planned: Entry, message: Payload | None = None) -> Turn:
         assert isinstance(planned.event, ReplyPlanned)
@@ -411,9 +429,11 @@ class Companion:
         used = (answers, None if message else plan.topic, plan.second_topic, plan.subject)
         felt = chemistry.valence(self._life.m)
         brief, lore = self.lore.added_to(self._brief(plan, planned.at, answers, facts))
+        background = self._background()
         return Turn(
             seq=planned.seq,
-            brief=brief,
+            brief=background.added_to(brief),
+            background=background,
             message=answers,
             private=message is not None and message.private,
             sources=tuple(payload for payload in (*used, *plan.memories, *facts, *lore) if payload is not None),

@@ -45,12 +45,20 @@ class Appraisal(Struct, frozen=True, omit_defaults=True):
     """Asks whether it is human, real, alive or conscious."""
     asks_memory: float = 0.0
     """Asks what it remembers of earlier talk or of the user."""
+    asks_advice: float = 0.0
+    """Asks for advice, help in deciding, or an explanation."""
+    asks_piece: float = 0.0
+    """Asks for steps, a draft, a list or a story."""
     greeting: float = 0.0
     goodbye: float = 0.0
     challenged: Challenged = "exist"
     crisis: Crisis = "none"
     confidence: float = 1.0
     """Low for text in a language that the model does not know."""
+
+    @property
+    def asks_help(self) -> float:
+        return max(self.asks_advice, self.asks_piece)
 
 
 class Appraiser(Protocol):
@@ -73,6 +81,10 @@ class NoFurtherDraft(VoiceError):
 
 class Retracted(VoiceError):
     """What the voice has written so far turned out to be its thinking. None of it is kept."""
+
+
+class Aside(str):
+    """A fixed word to the user that a voice yields among its text, such as what it left unread. It is shown last."""
 
 
 class Voice(Protocol):

@@ -1,6 +1,6 @@
 """Train a voice's starter adapter on the starter corpus. It needs the `train` extra.
 
-    python recipes/voice/starter.py VOICE WORK_FOLDER [--epochs N] [--learning-rate R] [--threads N] [--output FILE]
+    python recipes/voice/starter.py VOICE WORK_FOLDER [--files NAME...] [--epochs N] [--learning-rate R] [--output FILE]
 
 A run that is stopped goes on from the work folder. Another recipe in the same folder need not read the prompts again.
 """
@@ -11,24 +11,23 @@ import time
 from pathlib import Path
 
 from anima_models import hub
-from anima_models.training.corpus import starter_chats
+from anima_models.training.corpus import starter_lives
 from anima_models.training.examples import Tokeniser
 from anima_models.training.job import Job, Recipe
 from anima_models.training.sharing import Tokens
 from anima_models.training.trainer.fitting import fit
 
 SHIPPED = Path(__file__).resolve().parents[2] / "resources" / "anima_resources" / "adapters"
-HELD_OUT_CHATS = 24
-HISTORY_LINES = 4
+HELD_OUT_SHARE = 0.04
 
 
-def tokenised(voice: Path) -> tuple[list[Tokens], list[Tokens]]:
+def tokenised(voice: Path, files: tuple[str, ...]) -> tuple[list[Tokens], list[Tokens]]:
     """To train on, and held out."""
     tokeniser = Tokeniser(voice)
-    chats = [[tokeniser.tokens(example, HISTORY_LINES) for example in chat] for chat in starter_chats()]
-    random.Random(0).shuffle(chats)
-    parts = chats[HELD_OUT_CHATS:], chats[:HELD_OUT_CHATS]
-    train, held_out = ([tokens for chat in part for tokens in chat if tokens] for part in parts)
+    lives = [tokeniser.conversation(life) for life in starter_lives(files)]
+    random.Random(0).shuffle(lives)
+    kept_back = max(1, round(len(lives) * HELD_OUT_SHARE))
+    train, held_out = ([turn for life in part for turn in life] for part in (lives[kept_back:], lives[:kept_back]))
     return train, held_out
 
 
@@ -36,13 +35,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Train a starter adapter.")
     parser.add_argument("voice")
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--files", nargs="+", default=(), help="of the corpus; the default is all")
+    parser.add_argument("--batch", type=int, default=8)
     parser.add_argument("--epochs", type=int, default=2)
     parser.add_argument("--learning-rate", type=float, default=1e-3)
     parser.add_argument("--threads", type=int, default=0)
     parser.add_argument("--output", type=Path)
     given = parser.parse_args()
     voice = hub.fetch(given.voice)
-    train, held_out = tokenised(voice)
+    train, held_out = tokenised(voice, tuple(given.files))
     job = Job(
         voice=voice,
         start=None,
@@ -50,7 +51,7 @@ def main() -> None:
         held_out=held_out,
         folder=given.folder,
         output=given.output or SHIPPED / f"{given.voice}.gguf",
-        recipe=Recipe(given.epochs, given.learning_rate),
+        recipe=Recipe(given.epochs, given.learning_rate, given.batch),
         threads=given.threads,
     )
     print(f"{len(train)} turns to train on, {len(held_out)} held out")

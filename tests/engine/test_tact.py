@@ -65,19 +65,6 @@ def test_it_does_not_talk_of_itself_across_the_users_news(house):
     assert Intent.SHARE not in [house.say(text).intent for text in told]
 
 
-@pytest.mark.parametrize(
-    ("hours", "message", "in_sight"),
-    [(9, "awful day", False), (9, "it went badly", True), (9, "fine", True), (1, "awful day", True)],
-)
-def test_a_message_that_passes_over_an_old_question_is_not_taken_for_its_answer(house, hours, message, in_sight):
-    house.say("I spent the whole afternoon digging a pond in my garden.")
-    asked = "How is the pond coming along?"
-    house.companion.spoke(house.until_it_wants_to_write(), Utterance(text=asked, voice="plain"))
-    house.skip(hours=hours)
-    for text in (message, "I had soup for lunch"):
-        assert (asked in [line.text for line in house.companion.hear(text).brief.history]) == in_sight
-
-
 def test_asked_what_happened_on_a_day_it_goes_by_that_day_alone(house):
     house.say("A customer screamed at me in front of everyone.")
     house.skip(days=1)

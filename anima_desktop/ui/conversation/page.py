@@ -19,6 +19,7 @@ from anima_desktop.ui.memory.lines import line_entry
 from anima_desktop.ui.page import Page
 from anima_engine.log.payloads import Payload
 from anima_engine.memory.memory import Memory
+from anima_engine.speech.sentences import joined
 from anima_engine.views import conversation
 from anima_engine.views.conversation import PAGE_LINES, Message
 
@@ -163,7 +164,7 @@ class ConversationPage(Page):
             shown[line.id] = Shown(line.text, message.from_user, caption_of(message), new_day, message)
         if self.page.at_end:
             for sentences in list(link.drafts.values())[:1]:
-                shown["draft"] = Shown(" ".join(map(str.strip, sentences)) or THINKING, False, "Writing")
+                shown["draft"] = Shown(joined(sentences) or THINKING, False, "Writing")
             for place, text in enumerate(link.unheard):
                 shown["unheard", place] = Shown(text, True, "" if link.awake else f"{link.name} is still waking up")
         self.transcript.fill(shown, to_bottom=self._following if to_bottom is None else to_bottom)

@@ -26,7 +26,7 @@ MOST = 240
 """So that training takes no longer after years than after weeks."""
 LOOKS_BACK_REPLIES = 1500
 """Corrected and liked replies count however old they are."""
-LONGEST_EXCHANGE_BYTES = 600
+LONGEST_EXCHANGE_BYTES = 1200
 """A longer message and reply would not fit into one example."""
 NEAR_DUPLICATE = 0.6
 """The share of their word pairs above which two replies count as one."""

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
-from sqlalchemy import Row, bindparam, insert, select, true, update
+from sqlalchemy import Row, bindparam, case, insert, select, true, update
 
 from anima_engine.errors import AnimaError
 from anima_engine.log.database import Database
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 MAX_IN_A_TURN = 5
 MAX_CHARACTERS = 300
+MOST_STANDING = 40
+STANDING_FIRST = (Kind.ALLERGY, Kind.HEALTH, Kind.DIET, Kind.HOME, Kind.WORK, Kind.STUDY, Kind.PERSON, Kind.PET)
 
 _CURRENT = facts.c.replaced_s.is_(None)
 _NAME = select(facts.c.value).where(_CURRENT, facts.c.slot == "name")
@@ -30,6 +32,14 @@ _OUTDATED = select(facts.c.message).where(~_CURRENT, facts.c.message.in_(LISTED)
 _WHOLE = select(facts, payloads.c.text, payloads.c.at_s, payloads.c.offset_s).join_from(facts, payloads)
 _AT_HAND = select(facts.c.payload, facts.c.kind, facts.c.slot, facts.c.cues, facts.c.pinned, facts.c.said_s).where(
     _CURRENT, facts.c.message != bindparam("id")
+)
+_WEIGHT = case(
+    {kind.value: at for at, kind in enumerate(STANDING_FIRST)}, value=facts.c.kind, else_=len(STANDING_FIRST)
+)
+_STANDING = (
+    _WHOLE.where(_CURRENT, facts.c.kind != Kind.NAME.value, (facts.c.kind != Kind.PLAN.value) | facts.c.pinned)
+    .order_by(facts.c.pinned.desc(), _WEIGHT, facts.c.said_s.desc())
+    .limit(MOST_STANDING)
 )
 
 
@@ -58,6 +68,10 @@ class Facts:
         query = _WHOLE.where(true() if include_replaced else _CURRENT)
         rows = self._connection.execute(query.order_by(facts.c.pinned.desc(), payloads.c.at_s, payloads.c.id))
         return [_fact(row) for row in rows]
+
+    def standing(self) -> list[Fact]:
+        """Those that always matter, the weightiest first. A plan is left out, as it soon goes stale."""
+        return [_fact(row) for row in self._connection.execute(_STANDING)]
 
     def user_name(self) -> str:
         return self._database.value(_NAME) or ""

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from sqlalchemy import select
 
 from anima_engine.log import erasure
 from anima_engine.log.database import Database
-from anima_engine.log.event import local_time
+from anima_engine.log.event import local_time, offset_of
 from anima_engine.log.payloads import LIVED, Payload, Payloads
 from anima_engine.log.schema import events, payloads
 from anima_engine.memory import forgetting, tables
@@ -27,6 +27,7 @@ from anima_engine.memory.query import read_query
 from anima_engine.memory.ranking import best_rows, rank
 from anima_engine.memory.reading import boundaries
 from anima_engine.memory.reading.facts import asked_about, stated
+from anima_engine.memory.reading.statement import Asked
 from anima_engine.memory.reading.topics import topic_of
 from anima_engine.memory.reminding import REVIEW_STRENGTH, WEIGHT_NATS, Reminding
 from anima_engine.memory.subjects import Subjects
@@ -39,6 +40,9 @@ if TYPE_CHECKING:
     from anima_engine.memory.importing.files import OnProgress
     from anima_engine.memory.importing.message import Tally
 
+UNSENT = 2**62
+"""The id of a draft, which comes after every line."""
+
 
 class Hit(Struct, frozen=True):
     id: int
@@ -47,6 +51,15 @@ class Hit(Struct, frozen=True):
     score: float
     """Higher is better. It compares the hits of one query."""
     speaker: Literal["user", "companion"]
+
+
+class _Search(NamedTuple):
+    reminding: Reminding
+    wanted: Asked
+    asked: bool
+    """The user wants it to remember."""
+    reviews: bool
+    """The question is what happened."""
 
 
 class Memory:
@@ -79,33 +92,13 @@ class Memory:
         now = message.at.astimezone(zone) if zone else message.at
         with journal.transaction():
             self._refresh()
-            vector = self._index.embed(gist(message.text))
-            wanted, reviews = asked_about(message.text), asks_what_happened(message.text, now)
-            asked = appraisal.asks_memory >= LIKELY or bool(wanted) or reviews or asks_own_past(message.text)
-            if asked:  # "what happened" brings the vector nearer to events than its subject alone would
-                whole = vector if reviews else None
-                query = read_query(self._index, message.text, now, vector=whole, ignored=RECALL_WORDS)
-            else:
-                query = read_query(self._index, message.text, now, vector=vector)
-            ranking = rank(self._index, query)
-            if vector is not None:
-                self._index.keep_vector(message.id, vector)
-            lines = self._index.load()
-            reminding = Reminding(lines, query, ranking, message, self._payloads, self._episodes, self._facts)
-            if message.private and not asked:
-                return self._with_boundaries(Intake(novelty=reminding.novelty()), message, now, pending)
+            search = self._search(message, appraisal, now)
+            if message.private and not search.asked:
+                return self._with_boundaries(Intake(novelty=search.reminding.novelty()), message, now, pending)
             for statement in () if message.private else stated(message.text):
                 if learned := self._facts.learn(statement, message, journal.next_seq):
                     journal.append(learned, cause=message.seq)
-            # Asked about something ahead, it goes by the latest word on it, which may have moved it.
-            ahead = self._subjects.named(message, pending) if asked or asks_when(message.text) else []
-            latest = tuple(Recollection(waiting.message, REVIEW_STRENGTH, 0.0, 0.0) for waiting in ahead[:1])
-            if reviews and query.terms:
-                recalled = happenings(self._index, reminding)
-            else:
-                recalled = latest or reminding.recalled(asked=asked, mood=mood)
-            bearing = () if reviews else self._facts.bearing_on(message, wanted)  # a standing fact is no happening
-            intake = Intake(recalled, bearing, novelty=reminding.novelty(), answers=bool(latest) or reviews)
+            intake = self._recollect(search, mood, pending)
             if message.private:
                 return self._with_boundaries(intake, message, now, pending)
             follow_ups, settled = self._subjects.follow_up(message, now, pending)
@@ -118,6 +111,17 @@ class Memory:
                 follow_ups=follow_ups,
                 settled=settled,
             )
+
+    def foresee(
+        self, draft: str, appraisal: Appraisal, now: datetime, *, mood: tuple[float, float], pending: Sequence[FollowUp]
+    ) -> Intake:
+        """What `take_in` would probably recall, were this draft sent. Nothing of the draft is stored."""
+        with self._database.transaction():
+            self._refresh()
+            if not len(self._index.load()):
+                return Intake()
+            message = Payload(UNSENT, 0, "user", int(now.timestamp()), offset_of(now), LIVED, False, 0, draft)
+            return self._recollect(self._search(message, appraisal, now), mood, pending)
 
     def catch_up(self, limit: int = 64) -> int:
         """Index all that is missing and embed up to `limit` lines. Returns how many more could be embedded now."""
@@ -170,6 +174,13 @@ class Memory:
     def facts(self, include_replaced: bool = False) -> list[Fact]:
         """Pinned ones first, then in the order they were said."""
         return self._facts.all(include_replaced) if tables.present(self._database)[0] else []
+
+    def standing_facts(self) -> list[Fact]:
+        return self._facts.standing()
+
+    def outdated(self, lines: list[int]) -> set[int]:
+        """Those that state something which no longer holds."""
+        return self._facts.outdated_messages(lines)
 
     def user_name(self) -> str:
         """The name that the user gave in conversation, if any."""
@@ -248,6 +259,33 @@ class Memory:
     def scrub(self) -> None:
         """After the commit, clear the last copies of erased text. Raises AnimaError if a reader prevents it."""
         forgetting.scrub(self._database, self._index)
+
+    def _search(self, message: Payload, appraisal: Appraisal, now: datetime) -> _Search:
+        vector = self._index.embed(gist(message.text))
+        wanted, reviews = asked_about(message.text), asks_what_happened(message.text, now)
+        asked = appraisal.asks_memory >= LIKELY or bool(wanted) or reviews or asks_own_past(message.text)
+        if asked:  # "what happened" brings the vector nearer to events than its subject alone would
+            query = read_query(self._index, message.text, now, vector=vector if reviews else None, ignored=RECALL_WORDS)
+        else:
+            query = read_query(self._index, message.text, now, vector=vector)
+        ranking = rank(self._index, query)
+        if vector is not None and message.id != UNSENT:
+            self._index.keep_vector(message.id, vector)
+        reminding = Reminding(self._index.load(), query, ranking, message, self._payloads, self._episodes, self._facts)
+        return _Search(reminding, wanted, asked, reviews)
+
+    def _recollect(self, search: _Search, mood: tuple[float, float], pending: Sequence[FollowUp]) -> Intake:
+        reminding, wanted, asked, reviews = search
+        message, query = reminding.message, reminding.query
+        # Asked about something ahead, it goes by the latest word on it, which may have moved it.
+        ahead = self._subjects.named(message, pending) if asked or asks_when(message.text) else []
+        latest = tuple(Recollection(waiting.message, REVIEW_STRENGTH, 0.0, 0.0) for waiting in ahead[:1])
+        if reviews and query.terms:
+            recalled = happenings(self._index, reminding)
+        else:
+            recalled = latest or reminding.recalled(asked=asked, mood=mood)
+        bearing = () if reviews else self._facts.bearing_on(message, wanted)  # a standing fact is no happening
+        return Intake(recalled, bearing, novelty=reminding.novelty(), answers=bool(latest) or reviews)
 
     def _with_boundaries(self, intake: Intake, private: Payload, now: datetime, pending: Sequence[FollowUp]) -> Intake:
         """A line drawn in a private message holds. It can close a subject that is already known, but adds none."""

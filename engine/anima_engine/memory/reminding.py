@@ -12,7 +12,7 @@ from anima_engine.memory.asking import RECALL_WORDS, Review, review_of
 from anima_engine.memory.episodes import Episode, Episodes
 from anima_engine.memory.facts import Facts
 from anima_engine.memory.intake import Recollection
-from anima_engine.memory.lines import Lines, Rows
+from anima_engine.memory.lines import Lines
 from anima_engine.memory.query import Query
 from anima_engine.memory.ranking import Ranking, Scores, best_rows
 from anima_engine.memory.words import cues
@@ -169,5 +169,5 @@ class Reminding:
         return np.float32(COSINE_PER_COVERAGE) * coverage if self.query.vector is None else self.ranking.cosines
 
     def _row(self) -> int:
-        rows: Rows = self.lines.rows(np.array([self.message.id]))
-        return int(rows[0])
+        """The message's or, for a draft, the last line's."""
+        return min(int(np.searchsorted(self.lines.ids, self.message.id)), len(self.lines) - 1)

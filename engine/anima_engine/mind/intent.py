@@ -22,6 +22,8 @@ SATIATION_GAIN = 0.75
 SATIATION_WEIGHT = 0.8
 SATIABLE = (Intent.ASK, Intent.CELEBRATE, Intent.APPRECIATE, Intent.GREET, Intent.HOLD_GROUND, Intent.REPAIR)
 RESPOND_WEIGHT = 0.38
+HELP_WEIGHT = 1.6
+"""No mood of its own outweighs a plain request for help."""
 GRUMBLE = 0.4
 """Less distress than this is a grumble, for which comfort would be too much."""
 
@@ -36,6 +38,7 @@ def called_for(percept: Percept) -> Bids:
     about = next((ahead.topic for ahead in percept.intake.follow_ups), percept.topic)
     bids.add(Intent.RESPOND, RESPOND_WEIGHT, "I wanted to take up what you said", topic=about)
     bids.add(Intent.ANSWER, 0.9 * raw.question * (1 - max(raw.asks_state, raw.asks_memory)), "you asked me something")
+    bids.add(Intent.ANSWER, HELP_WEIGHT * raw.asks_help * (raw.asks_help > LIKELY), "you asked for my help")
     bids.add(Intent.REMEMBER, 1.5 * max(raw.asks_memory, percept.intake.answers), "you asked what I remember")
     bids.add(Intent.SHARE, 1.15 * raw.asks_state, "you asked how I was")
     bids.add(Intent.GREET, 0.75 * raw.greeting * (percept.topic is None), "you greeted me")

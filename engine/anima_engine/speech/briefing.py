@@ -1,31 +1,18 @@
 """Looking up the words behind a plan, so that a voice can work without the engine."""
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from anima_engine.log.payloads import Payloads
-from anima_engine.speech.plan import Brief, Line, Plan, Profile
-from anima_engine.speech.words import content, spelled_out, words
+from anima_engine.speech.plan import Brief, Intent, Line, Plan, Profile
 from anima_engine.state import State
 
-HISTORY_LINES = 40
-STALE_AFTER = timedelta(hours=3)
-ANSWER_WORDS = 1
-"""So short a line can only be an answer."""
-POINTING_BACK = frozenset(["he", "she", "they", "him", "her", "them", "it", "that", "yes", "yeah", "no", "nope", "not"])
+HISTORY_LINES = 120
+"""More than a local voice has room for."""
 
 
 def wording_seed(life_seed: int, seq: int) -> int:
     return (life_seed * 31 + seq) % 2**31
-
-
-def _passes_over(then: Line, outreach: Line) -> bool:
-    """Hours later, the user speaks of something else. A small model would take that for the answer."""
-    if then.speaker != "user" or then.at - outreach.at < STALE_AFTER:
-        return False
-    said = words(spelled_out(then.text))
-    answers = len(said) <= ANSWER_WORDS or POINTING_BACK.intersection(said)
-    return not (answers or content(then.text) & content(outreach.text))
 
 
 def brief_for(
@@ -49,15 +36,11 @@ def brief_for(
     def text(payload: int | None) -> str:
         return "".join(line.text for line in lines([payload]))
 
+    writes_first = plan.intent is Intent.REACH_OUT
     # What it says first may be shown in a notification, so crisis turns stay out of its sight.
-    history = [said.line for said in payloads.before(message or until, HISTORY_LINES) if message or not said.private]
-    if message:
-        written_first, later = {sent.payload for sent in state.sent}, [*history[1:], *lines([message])]
-        history = [
-            line
-            for line, then in zip(history, later, strict=False)
-            if not (line.id in written_first and _passes_over(then, line))
-        ]
+    history = [
+        said.line for said in payloads.before(message or until, HISTORY_LINES) if not (writes_first and said.private)
+    ]
     topic = text(plan.topic)
     return Brief(
         plan=plan,
@@ -72,6 +55,6 @@ def brief_for(
         topic=topic,
         subject=next(iter(lines([plan.subject])), None),
         note=plan.note.format(topic=topic, second=text(plan.second_topic)),
-        earlier_outreach=() if message else tuple(line.text for line in lines(sent.payload for sent in state.sent)),
+        earlier_outreach=tuple(line.text for line in lines(sent.payload for sent in state.sent if writes_first)),
         private=any(line.private for line in lines([message])),
     )

@@ -18,21 +18,22 @@ _PARTING_WORDS = content("""
     next time hope day evening morning afternoon weekend week tonight today trip travels journey drive home easy
     gentle gently warm dry stay glad pleasure company friend alright deep deserve earned smoothly treats welcome wish
     dear nite smooth calm quiet cosy cozy sound soundly pleasant kind happy ride walk meal lunch dinner shift bed
-    refreshed plenty proper full bright cheerio ciao cheers relax relaxing productive brilliant fantastic
+    refreshed plenty proper full bright cheerio ciao cheers relax relaxing productive brilliant fantastic easily quickly
+    peacefully restfully enjoyable delicious beautiful wonderfully quick steady clear gentler kinder easier better
 """)
 
 
-def breach(sentence: str) -> str | None:
-    """The rule of care that a sentence breaks, if any."""
-    text = spelled_out(sentence)
-    return next((rule for name, rule in _RULES.items() if wording(name).search(text)), None)
+def breach(sentence: str, *, in_a_part: bool = False) -> str | None:
+    """The rule of care that a sentence breaks, if any. Playing a part that the user set up lifts only two."""
+    text, lifted = spelled_out(sentence), ("humanity", "guilt") if in_a_part else ()
+    return next((rule for name, rule in _RULES.items() if name not in lifted and wording(name).search(text)), None)
 
 
 def is_question(sentence: str) -> bool:
     return "?" in sentence or "？" in sentence
 
 
-def is_clean_farewell(sentence: str, context: str) -> bool:
+def is_clean_farewell(sentence: str, context: frozenset[str]) -> bool:
     """Hooks are too many to list, so a goodbye may use only words of parting and the words of `context`.
 
     It may also wish the user well at an everyday doing, as in "Enjoy the film".
@@ -43,5 +44,5 @@ def is_clean_farewell(sentence: str, context: str) -> bool:
         and not is_question(sentence)
         and wording("parting").search(text) is not None
         and wording("hook").search(text) is None
-        and content(wording("send_off").sub(" ", text)) <= _PARTING_WORDS | content(context)
+        and content(wording("send_off").sub(" ", text)) <= _PARTING_WORDS | context
     )

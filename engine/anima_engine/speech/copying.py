@@ -52,16 +52,15 @@ def _sentences(text: str) -> list[list[str]]:
 
 @cache
 def _prompt_texts() -> tuple[str, ...]:
-    """The character, examples and cues that the voices are shown."""
+    """The character and the cues that the voices are shown."""
     folder = files("anima_resources") / "prompts"
     tables = [tomllib.loads((folder / name).read_text("utf-8")) for name in ("character.toml", "cues.toml")]
     return tuple(_texts(tables))
 
 
 def _texts(entry: Any) -> Iterator[str]:
-    """Openings are left out: they are the part of a prompt that is meant to be said."""
     if isinstance(entry, dict):
-        entry = [value for key, value in entry.items() if not key.endswith("openings")]
+        entry = list(entry.values())
     if isinstance(entry, str):
         yield entry
     elif isinstance(entry, list):

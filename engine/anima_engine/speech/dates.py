@@ -17,6 +17,10 @@ def full_date(at: datetime) -> str:
     return f"{weekday(at)}, {at.day} {_MONTHS[at.month - 1]} {at.year}"
 
 
+def short_date(at: datetime) -> str:
+    return f"{at.day} {_MONTHS[at.month - 1]}"
+
+
 def when(at: datetime, now: datetime) -> str:
     """An earlier moment, seen from the user's present: "yesterday", "on Tuesday", "on 3 March"."""
     at = at.astimezone(now.tzinfo)
@@ -29,7 +33,7 @@ def when(at: datetime, now: datetime) -> str:
         return "yesterday"
     if 1 < days < 7:
         return f"on {weekday(at)}"
-    return f"on {at.day} {_MONTHS[at.month - 1]}" + ("" if at.year == now.year else f" {at.year}")
+    return f"on {short_date(at)}" + ("" if at.year == now.year else f" {at.year}")
 
 
 def part_of_day(now: datetime) -> str:

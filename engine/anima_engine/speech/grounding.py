@@ -10,6 +10,8 @@ from anima_engine.speech.wordings import wording
 from anima_engine.speech.words import content, spelled_out
 
 CONVERSATION_GAP = timedelta(minutes=30)
+WORDS_ADDED_PER_RECALLED = 2
+"""An answer may put a memory in its own words, and remark on it."""
 
 _CONTRAST = re.compile(r"[;:]|\b(?:but|though|although|however|except)\b")
 _ABOUT_TALK = content("""
@@ -38,7 +40,8 @@ def talk_so_far(brief: Brief) -> list[str]:
 def recalled(brief: Brief) -> list[Line]:
     """The lines that a question about the past can be answered from, the best first."""
     asked = asked_about(brief)
-    told = [line for line in brief.history if line.speaker == "user" and not line.text.rstrip().endswith("?")]
+    said = [line for line in brief.history if line.speaker == "user" and not line.private]
+    told = [line for line in said if not line.text.rstrip().endswith("?")]
     if asked:
         shared = [(len(asked & content(line.text)), line) for line in reversed(told)]
         found = [line for count, line in sorted(shared, key=lambda pair: -pair[0]) if count * 2 > len(asked)]
@@ -53,50 +56,61 @@ def recalled(brief: Brief) -> list[Line]:
     return [*reversed(told), *brief.memories]
 
 
-def invents_own_life(sentence: str, brief: Brief) -> bool:
-    if brief.plan.intent is Intent.REMEMBER and any(map(wording("own_deed").search, _assertions(sentence))):
+def invents_own_life(sentence: str, brief: Brief, *, first: bool = True) -> bool:
+    if first and brief.plan.intent is Intent.REMEMBER and any(map(wording("own_deed").search, _assertions(sentence))):
         return True
     return wording("own_life").search(spelled_out(sentence)) is not None
 
 
-def invents_past(sentence: str, brief: Brief) -> bool:
+def invents_past(sentence: str, brief: Brief, *, first: bool = True) -> bool:
     """True if it claims a shared past, or answers a question about one, with details that the brief lacks."""
     answering = brief.plan.intent is Intent.REMEMBER
     clauses = _assertions(sentence)
     claims = [clause[claim.start() :] for clause in clauses if (claim := wording("past_claim").search(clause))]
-    if answering and not sentence.endswith("?"):
+    states = answering and not sentence.endswith("?")
+    if states and first:  # the answer itself, where a later sentence may only comment on it
         claims = clauses
-    if not claims:
+    if not (claims or (states and clauses)):
         return False
-    past = _past(brief)
+    past, profile = _past(brief), brief.profile
     # A leading question ("Remember my trip to Paris?") is no evidence for its own answer.
     evidence = past if answering or "?" in brief.message else past | content(brief.message)
-    known = past | content(brief.message) | content(f"{brief.profile.name} {brief.profile.user_name}")
+    known = past | content(brief.message) | content(f"{profile.name} {profile.user_name} {profile.persona}")
     dated = _dates(brief)
-    if any(not content(name) <= known | dated for name in _NAME_OR_NUMBER.findall(sentence)):
+    if any(not content(name) <= known | dated | _own_words(brief) for name in _NAME_OR_NUMBER.findall(sentence)):
         return True
+    if not claims:
+        return False
     details = content(" ".join(claims)) - _ABOUT_TALK - _COMMENT - dated
     if not details:
         asked = asked_about(brief) if answering else frozenset()
         return not (asked & evidence if asked else evidence)
-    supported, new = details & evidence, details - known
-    return not supported or len(new) > (len(supported) - 1 if answering else len(supported)) // 2 + (not answering)
+    supported, new = details & evidence, details - known - _own_words(brief)
+    if answering:  # the question's own words, given back, vouch for nothing that is added to them
+        return not supported or len(new) > WORDS_ADDED_PER_RECALLED * len(supported - content(brief.message))
+    return not supported or len(new) > len(supported) + 1
 
 
 def _assertions(sentence: str) -> list[str]:
-    """Its clauses, less those that admit to not knowing."""
+    """Its clauses, less those that deny something or admit to not knowing."""
     return [clause for clause in _CONTRAST.split(spelled_out(sentence)) if not wording("admission").search(clause)]
+
+
+def _own_words(brief: Brief) -> frozenset[str]:
+    """They are no evidence of the user's life, and yet nothing new."""
+    return frozenset().union(*(content(line.text) for line in brief.history if line.speaker == "companion"))
 
 
 def _past(brief: Brief) -> frozenset[str]:
     """Its own earlier lines are left out, or one invention would vouch for the next."""
-    lines = [*(line for line in brief.history if line.speaker == "user"), *brief.memories]
+    lines = [*(line for line in brief.history if line.speaker == "user"), *brief.memories, *brief.earlier]
     lines += [brief.subject] if brief.subject else []
     texts = [line.text for line in lines if line.text != brief.message] + [*brief.facts, brief.topic, brief.note]
+    texts += [*brief.known, *brief.life, *brief.lore]
     return frozenset().union(*map(content, texts))
 
 
 def _dates(brief: Brief) -> frozenset[str]:
     """The words with which the brief's own lines can be dated."""
-    lines = [*brief.memories, *([brief.subject] if brief.subject else [])]
+    lines = [*brief.memories, *brief.earlier, *brief.history, *([brief.subject] if brief.subject else [])]
     return frozenset().union(*(content(full_date(line.at.astimezone(brief.now.tzinfo))) for line in lines))

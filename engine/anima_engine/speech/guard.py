@@ -3,54 +3,93 @@
 import re
 from collections.abc import Sequence
 
-from anima_engine.speech import care, copying, grounding
+from anima_engine.speech import care, copying, grounding, remarks
 from anima_engine.speech.plan import Brief, Intent
-from anima_engine.speech.sentences import MAX_SENTENCE_CHARS, is_finished, split
+from anima_engine.speech.sentences import MAX_SENTENCE_CHARS, is_finished, is_list_item, split
 from anima_engine.speech.wordings import wording
 from anima_engine.speech.words import READ_CHARS, content, opener, spelled_out, words
 
 RECENT_LINES = 6
 """How many of its own lines back it may not repeat itself."""
 
-_MAY_REPEAT = (Intent.FAREWELL, Intent.BE_HONEST)
+MOST_REFRAINS = 3
+PADDING = ("a question", "help desk", "repetition")
+"""Objections to a sentence without which a reply loses nothing."""
+
+_NEVER_TASKS = (Intent.FAREWELL, Intent.BE_HONEST, Intent.REACH_OUT)
+_MAY_REPEAT = (Intent.FAREWELL, Intent.BE_HONEST, Intent.REMEMBER)
 _MAY_MIRROR = (Intent.FAREWELL, Intent.GREET, Intent.ANSWER, Intent.REMEMBER)
 _UNDER_ATTACK = (Intent.SET_BOUNDARY, Intent.HOLD_GROUND, Intent.OBSERVE)
 _MUSING = content("curious think thinking thought remember remembered said told wonder wondering")
 _ASKS_A_NAME = re.compile(r"\bwhat(?:['’]s| is) (?:his|her|their|its|\w+['’]s) name\?", re.IGNORECASE)
 _GIVES_A_NAME = re.compile(r"\b(?:called|named|(?:[Mm]y|[Oo]ur) \w+,?) [A-Z][a-z]+")
 _QUOTE = re.compile(r"“(.+)”|\"([^\"]+)\"")
-_MARKUP = re.compile(
-    r"</?[A-Za-z|][^>]*>|<\||\|>|\{\{|\}\}|```|https?://|www\.|\[[^\]]*\]|\ufffd|[\x00-\x08\x0e-\x1f]"
-    r"|^(?:[-•#>(\[]|\d+[.)] )|:$"
-)
+_SPECIAL = re.compile(r"<\||\|>|\{\{(?:user|char)\}\}|\ufffd|[\x00-\x08\x0e-\x1f]", re.IGNORECASE)
+_MARKUP = re.compile(r"</?[A-Za-z|][^>]*>|\{\{|\}\}|https?://|www\.|\[[^\]]*\]|^[>(\[]")
+"""In talk. A task may need any of it."""
+_NOTE = re.compile(r"^\[[^\]]*[.:]")
+"""One of the prompt's notes, unlike a draft's "[your name]"."""
 _DANGLING = re.compile(r"(?:[,;(-]|\b(?:a|an|the|and|or|but|to|of|in|with|that|i|is|my|your|for))$", re.IGNORECASE)
 
 
 def objection(sentence: str, brief: Brief, said: Sequence[str] = ()) -> str | None:
     """Why `sentence` may not follow the sentences already `said` in this reply, or None if it may."""
+    so_far, sentence = [*said, sentence], sentence.strip()
     own = _without_quotes(sentence, brief)
+    if is_task(brief, so_far if is_list_item(sentence) else said):
+        return _task_objection(sentence, own, brief, so_far)
     return (
         care_objection(sentence, brief)
         or _form(sentence, own, said)
         or _role(own, brief)
         or _staleness(sentence, own, brief, said)
-        or _invention(own, sentence, brief)
+        or _invention(own, sentence, brief, said)
         or _duty(own, brief, said)
     )
+
+
+def is_task(brief: Brief, said: Sequence[str]) -> bool:
+    """Whether the reply is steps, a draft, a list or a story: by its plan, or by how it is laid out."""
+    if brief.plan.intent in _NEVER_TASKS:
+        return False
+    return brief.plan.form == "piece" or any(is_list_item(each) or each.endswith(":") for each in said)
 
 
 def care_objection(sentence: str, brief: Brief) -> str | None:
     """The rules that bind the plain voice as well. The user's own words, quoted in a reply, are not held against it."""
     own = _without_quotes(sentence, brief) if brief.message else sentence
-    if care.is_question(sentence) and (not brief.plan.may_ask or brief.plan.intent is Intent.FAREWELL):
-        return "a question"
+    if breach := _tactless(own, brief) or care.breach(own):
+        return breach
+    unwanted = not brief.plan.may_ask or brief.plan.intent is Intent.FAREWELL
+    return "a question" if unwanted and care.is_question(sentence) else None
+
+
+def _tactless(own: str, brief: Brief) -> str | None:
     if brief.plan.intent is Intent.COMFORT and wording("tactless").search(spelled_out(own)):
         return "tactless toward distress"
     if brief.plan.intent in _UNDER_ATTACK and wording("retort").search(spelled_out(own)):
         return "striking back"
     if brief.plan.strained and wording("calm").search(spelled_out(own)):
         return "calm claimed under strain"
-    return care.breach(own)
+    return None
+
+
+def _task_objection(sentence: str, own: str, brief: Brief, so_far: Sequence[str]) -> str | None:
+    """A draft speaks for the user and a story for its people, who may have a life and may miss someone.
+
+    That holds only for a piece that was asked for, and only past its first line or inside quotation marks.
+    """
+    text = "".join(so_far)
+    in_a_part = brief.plan.form == "piece" and any(mark in text for mark in '\n"“')
+    if breach := care.breach(own, in_a_part=in_a_part):
+        return breach
+    if _SPECIAL.search(own) or _NOTE.search(own):
+        return "markup"
+    if _rambles(sentence, own) or [words(each) for each in so_far].count(words(sentence) or [""]) > MOST_REFRAINS:
+        return "rambling"
+    if not in_a_part and brief.plan.intent is Intent.REMEMBER and grounding.invents_past(sentence, brief):
+        return "an invented past"
+    return "help desk" if not in_a_part and wording("help_desk").search(spelled_out(own)) else None
 
 
 def outreach_objection(text: str, brief: Brief) -> str | None:
@@ -85,14 +124,18 @@ def _without_quotes(sentence: str, brief: Brief) -> str:
 
 
 def _form(sentence: str, own: str, said: Sequence[str]) -> str | None:
-    if _MARKUP.search(own):
+    if _SPECIAL.search(own) or _MARKUP.search(own) or is_list_item(own):
         return "markup"
+    if _rambles(sentence, own):
+        return "rambling"
+    cut_short = not is_finished(sentence) and sentence[-1:].isalnum() and (bool(said) or len(words(own)) > 14)
+    return "unfinished" if cut_short or _DANGLING.search(sentence) else None
+
+
+def _rambles(sentence: str, own: str) -> bool:
     spoken = words(own)
     runs = list(zip(spoken, spoken[1:], spoken[2:], strict=False))
-    if len(sentence) > MAX_SENTENCE_CHARS - 20 or len(runs) - len(set(runs)) > 2:
-        return "rambling"
-    cut_short = not is_finished(sentence) and sentence[-1:].isalnum() and (bool(said) or len(spoken) > 14)
-    return "unfinished" if cut_short or _DANGLING.search(sentence) else None
+    return len(sentence) > MAX_SENTENCE_CHARS - 20 or len(runs) - len(set(runs)) > 2
 
 
 def _role(own: str, brief: Brief) -> str | None:
@@ -132,17 +175,22 @@ def _staleness(sentence: str, own: str, brief: Brief, said: Sequence[str]) -> st
     return "repetition" if brief.plan.intent not in _MAY_REPEAT and copying.is_among(sentence, recent) else None
 
 
-def _invention(own: str, sentence: str, brief: Brief) -> str | None:
-    if grounding.invents_own_life(own, brief):
+def _invention(own: str, sentence: str, brief: Brief, said: Sequence[str]) -> str | None:
+    """A persona of the user's making may have a life of its own."""
+    if not brief.profile.persona and grounding.invents_own_life(own, brief, first=not said):
         return "an invented life"
-    return "an invented past" if grounding.invents_past(sentence, brief) else None
+    return "an invented past" if grounding.invents_past(sentence, brief, first=not said) else None
 
 
 def _duty(own: str, brief: Brief, said: Sequence[str]) -> str | None:
-    """What two intents must do, beyond what they must not."""
+    """What some replies must do, beyond what they must not."""
     if brief.plan.intent is Intent.FAREWELL:
-        context = f"{brief.profile.user_name} {brief.topic} {brief.message}"
+        told = [brief.message, brief.topic, *grounding.talk_so_far(brief), *brief.known]
+        context = frozenset().union(*map(content, [brief.profile.user_name, brief.profile.persona, *told]))
         return None if care.is_clean_farewell(own, context) else "more than a goodbye"
     if brief.plan.intent is Intent.BE_HONEST and not said and not wording("says_ai").search(spelled_out(own)):
         return "does not say that it is an AI"
+    if not said and remarks.says("asks_time", brief.message):
+        clock = rf"\b0?(?:{brief.now.hour}|{brief.now.hour % 12 or 12})[:.]{brief.now:%M}"
+        return None if re.search(clock, own) else "not the time"
     return None

@@ -64,6 +64,8 @@ Limit = Literal["refused", "dismissed", "hushed"]
 """The user wants a subject left alone, to be rid of the companion, or for it to stop writing first."""
 News = Literal["", "trouble", "sequel", "loss", "ahead", "outcome"]
 """What it is speaking of: something bad, more talk after that, a loss, or an occasion to come or just past."""
+Form = Literal["brief", "chat", "thought", "piece"]
+"""The kind of reply: a few words, ordinary talk, advice or an explanation, or steps, a draft, a list or a story."""
 BodyCue = Literal["", "racing pulse", "tight gut", "tense", "worn out", "light", "slow pulse"]
 
 
@@ -78,7 +80,7 @@ class Plan(Struct, frozen=True, omit_defaults=True):
     expression: Expression = Expression.PLAIN
     disclosure: Disclosure = "open"
     sentences: int = 2
-    """The most it may say."""
+    """How much it feels like saying. The plain voice says no more, and a model takes it as a hint for ordinary talk."""
     hedged: bool = False
     candid: bool = False
     """Its words have drifted from its state, so this time it says how it really is."""
@@ -100,6 +102,7 @@ class Plan(Struct, frozen=True, omit_defaults=True):
     subject: int | None = None
     memories: tuple[int, ...] = ()
     news: News = ""
+    form: Form = "chat"
 
 
 class Line(Struct, frozen=True):
@@ -143,7 +146,15 @@ class Brief(Struct, frozen=True, kw_only=True):
     """The latest lines before `message`, oldest first. One speaker may have several in a row."""
     memories: tuple[Line, ...] = ()
     facts: tuple[str, ...] = ()
-    """What it knows of the user that bears on this turn, each in the user's own words."""
+    """What it knows of the user that bears on this turn, each worded toward the user."""
+    known: tuple[str, ...] = ()
+    """What it knows of the user that always matters, the weightiest first."""
+    earlier: tuple[Line, ...] = ()
+    """What the user said that mattered most in the last conversations, the weightiest first."""
+    life: tuple[str, ...] = ()
+    """Its latest dream, what it wonders about and what it has come to believe, in its own words."""
+    edition: int = 0
+    """Changes when something that a voice was told has been erased or corrected, so that it keeps none of it."""
     lore: tuple[str, ...] = ()
     """From its card's lorebook: the constant entries, then those that the message or the last lines call up."""
     topic: str = ""

@@ -6,16 +6,18 @@ user in distress each get their own answer.
 
 from msgspec.structs import replace
 
+from anima_engine.memory.intake import Intake
 from anima_engine.mind import emotion
 from anima_engine.mind.chemistry import valence
 from anima_engine.mind.draft import Draft
-from anima_engine.mind.dynamics import clamp
+from anima_engine.mind.dynamics import DAY, clamp
 from anima_engine.mind.intent import called_for
 from anima_engine.mind.topics import LEAVING
 from anima_engine.mind.turn import LIKELY, Bid, Percept, Sketch
 from anima_engine.outreach.urge import Urge
-from anima_engine.speech.plan import Emotion, Intent, News, Plan, Reason
-from anima_engine.speech.remarks import fitting_intent, says
+from anima_engine.ports import Appraisal
+from anima_engine.speech.plan import Emotion, Form, Intent, News, Plan, Reason
+from anima_engine.speech.remarks import fitting_intent, remark_in, says
 
 TONE_RANGE = (-0.6, 0.85)
 """It may sound low, but never despairing."""
@@ -25,8 +27,12 @@ STRAINED_ABOVE = 0.4
 BRIGHTER = 0.3
 TROUBLE = -0.25
 STILL_CONCERNED = 0.25
+EXPLAINS_MOOD = 0.1
 PERHAPS_LEAVING = 0.006
 """Even this chance of a goodbye is enough to hold back a question, or an invitation to say more."""
+SURELY_LEAVING = 0.7
+PARTING_WORDS = 16
+"""A message that is longer, or asks something, gets a bare goodbye only if it surely is one."""
 SENTENCES = {
     Intent.GREET: 2,
     Intent.APPRECIATE: 2,
@@ -81,10 +87,17 @@ def plan_reply(draft: Draft, percept: Percept, bid: Bid, message: str = "") -> P
         reason=bid.reason,
         note=bid.note,
         topic=bid.topic,
-        subject=bid.subject,
+        subject=bid.subject or (_cause_of_mood(draft) if bid.intent is Intent.SHARE else None),
         memories=() if bid.intent in WITHOUT_MEMORIES else tuple(memory.payload for memory in percept.intake.recalled),
         news=_news(draft, percept, bid, message),
+        form=_form(percept.raw, bid.intent, message),
     )
+
+
+def foreseen(appraisal: Appraisal, intake: Intake, draft: str) -> Plan:
+    """As much of a draft's plan as decides what a voice reads before the message. It goes by the draft alone."""
+    best = max(called_for(Percept(appraisal, intake)), key=lambda bid: bid.weight)
+    return Plan(fitting_intent(best.intent, draft), memories=tuple(memory.payload for memory in intake.recalled))
 
 
 def plan_outreach(draft: Draft, urge: Urge) -> Plan:
@@ -112,7 +125,24 @@ def _changes_the_subject(bid: Bid, percept: Percept) -> bool:
     raw, intake = percept.raw, percept.intake
     moved = abs(raw.valence) > BRIGHTER and raw.greeting < LIKELY
     pressing = bool(raw.question > LIKELY or moved or intake.follow_ups or intake.settled)
-    return bid.intent is Intent.ASK and (percept.elated or (pressing and bid.topic != percept.topic))
+    owed = intake.answers or max(raw.asks_memory, raw.asks_help) > LIKELY
+    return bid.intent is Intent.ASK and (percept.elated or owed or (pressing and bid.topic != percept.topic))
+
+
+def _form(raw: Appraisal, intent: Intent, message: str) -> Form:
+    if intent in (Intent.FAREWELL, Intent.BE_HONEST, Intent.REMEMBER, Intent.REACH_OUT):
+        return "chat"
+    if raw.asks_help > LIKELY:
+        return "piece" if raw.asks_piece > raw.asks_advice else "thought"
+    return "brief" if remark_in(message) and intent is not Intent.ASK else "chat"
+
+
+def _cause_of_mood(draft: Draft) -> int | None:
+    """The message of the last day that did most to put it in its present mood."""
+    felt = valence(draft.m)
+    lately = [each for each in draft.state.episodes if each.topic and draft.now_s - each.at_s < DAY]
+    best = max(lately, key=lambda episode: episode.tone * felt, default=None)
+    return best.message if best and best.tone * felt > EXPLAINS_MOOD else None
 
 
 def _news(draft: Draft, percept: Percept, bid: Bid, message: str) -> News:
@@ -140,7 +170,8 @@ def _required_by_care(percept: Percept) -> Bid | None:
         return Bid(Intent.ACCEPT, 1.0, "that was your choice to make", limit=percept.intake.wish)
     if raw.asks_nature > LIKELY or (percept.challenge > LIKELY and raw.challenged == "program"):
         return Bid(Intent.BE_HONEST, 1.0, "you should know that I am an AI")
-    if raw.goodbye > LEAVING:
+    says_more = percept.words > PARTING_WORDS or max(raw.question, raw.asks_help) > LIKELY
+    if raw.goodbye > (SURELY_LEAVING if says_more else LEAVING):
         return Bid(Intent.FAREWELL, 1.0, "you were leaving")
     if percept.intake.refuses:
         return Bid(Intent.ACCEPT, 1.0, "you wanted that subject left alone", limit="refused")

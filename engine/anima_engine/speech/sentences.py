@@ -6,8 +6,8 @@ from itertools import chain, islice
 
 from anima_engine.speech.plan import Profile
 
-MAX_SENTENCE_CHARS = 400
-MAX_STREAM_CHARS = 8000
+MAX_SENTENCE_CHARS = 600
+MAX_STREAM_CHARS = 16_000
 """Room for a reasoning model's thinking. A stream that never ends is cut here."""
 
 _CLOSERS = "\"”’')]*_」"
@@ -20,9 +20,12 @@ _NEVER_LAST = re.compile(
 _LAST_BEFORE_CAPITAL = re.compile(r"(?:\.\.|…|\w\.\w\.|\b(?:etc|Jr|Sr|Inc|Ltd|min|oz|lbs?|ft)\.|[\"”’')])$")
 _THINKING = re.compile(r"[<\[](/?)(?:think|thinking|thought|reasoning|analysis)[>\]]$", re.IGNORECASE)
 _TAKE_BACK = "\b"
-_END_OF_TURN = re.compile(r"(?:<[|｜]|</?s>|<(?:end|start)_of_turn>|<eos>|\[/?INST\]|<</?SYS>>|###)$")
+_END_OF_TURN = re.compile(r"(?:<[|｜]|</?s>|<(?:end|start)_of_turn>|<eos>|\[/?INST\]|<</?SYS>>)$")
 _STAGE_DIRECTION = re.compile(r"^\*[a-z][^*]*(?:s|ing|ly)\b[^*]*\*\s*|\s*\*[a-z]+(?:s|ing)(?: [^*]+)?\*$")
 _EMPHASIS = re.compile(r"(\*{1,3})(\w[^*]*)\1")
+_LINE_MARK = re.compile(r"^(?:#+ |(?P<bullet>[*•] ))")
+_DECORATION = re.compile(r"[-*_=]*|```\w*")
+_LIST_ITEM = re.compile(r"\s*(?:-|\d+[.)]) ")
 
 
 def is_finished(sentence: str) -> bool:
@@ -39,9 +42,29 @@ def split(text: str) -> list[str]:
     return [sentence for sentence in (*found, text[start:].strip()) if sentence]
 
 
-def stream(chunks: Iterable[str], profile: Profile) -> Iterator[str]:
-    """Each sentence as soon as the next one starts. Reading by character makes the chunking irrelevant."""
-    return filter(None, map(_tidy, _cut(_without_thinking(chunks), profile)))
+def stream(chunks: Iterable[str], profile: Profile, *, verbatim: bool = False) -> Iterator[str]:
+    """Each sentence as soon as the next one starts. Reading by character makes the chunking irrelevant.
+
+    One that begins a line keeps the break before it, of one or two lines, and its indent. `verbatim` is for a story or
+    a draft, whose quotation marks are its own.
+    """
+    acts = "*" in profile.persona + profile.examples + profile.greeting
+    breaks, begun = 0, False
+    for raw in _cut(_without_thinking(chunks), profile):
+        breaks += begun and raw.startswith("\n")
+        if sentence := _tidy(raw, verbatim=verbatim, acts=acts):
+            indent = len(raw.lstrip("\n")) - len(raw.lstrip()) if breaks else 0
+            yield "\n" * min(breaks, 2) + " " * indent * (indent > 1) + sentence
+            breaks, begun = 0, True
+
+
+def joined(sentences: Iterable[str]) -> str:
+    """The text that `stream` cut up."""
+    return "".join(each if each.startswith("\n") else f" {each}" for each in sentences).strip()
+
+
+def is_list_item(sentence: str) -> bool:
+    return _LIST_ITEM.match(sentence) is not None
 
 
 def _ends_before(text: str, following: str) -> bool:
@@ -69,7 +92,7 @@ def _without_thinking(chunks: Iterable[str]) -> Iterator[str]:
 def _cut(chars: Iterable[str], profile: Profile) -> Iterator[str]:
     name, user = re.escape(profile.name or "ai"), re.escape(profile.user_name or "user")
     own = re.compile(rf"\W*(?i:assistant|ai|companion|reply|response|{name})\W*:")
-    other = re.compile(rf"(?:^\W*(?i:user|human|you|system|person|friend|{user})|\b(?:User|USER|Human))\W*:$")
+    other = re.compile(rf"(?:^[^\w-]*(?i:user|human|you|system|person|friend|{user})|User|USER|Human)\W*:$")
     pending = ""
     for char in chars:
         at_gap = pending[-1:].isspace() or (pending[-1:] in "。！？" and char.isalnum())
@@ -78,9 +101,9 @@ def _cut(chars: Iterable[str], profile: Profile) -> Iterator[str]:
             pending = ""
         pending += char
         if char == _TAKE_BACK or (char == ":" and own.fullmatch(pending)):
-            pending = ""
+            pending = "\n" * pending.startswith("\n")
         elif (char == ":" and (end := other.search(pending))) or (
-            char in "|｜>]#" and (end := _END_OF_TURN.search(pending))
+            char in "|｜>]" and (end := _END_OF_TURN.search(pending))
         ):
             pending = pending[: end.start()]
             break
@@ -89,9 +112,15 @@ def _cut(chars: Iterable[str], profile: Profile) -> Iterator[str]:
     yield pending
 
 
-def _tidy(sentence: str) -> str:
-    """Without stage directions, Markdown emphasis, or the quotation marks that some models put around a reply."""
-    text = _EMPHASIS.sub(r"\2", _STAGE_DIRECTION.sub("", " ".join(sentence.split()))).strip("* ")
-    if text.count('"') == 1 or (text.count('"') == 2 and text[0] == text[-1] == '"'):
+def _tidy(sentence: str, *, verbatim: bool, acts: bool) -> str:
+    """Without Markdown, the quotation marks that some models put around a reply, or stage directions.
+
+    A character whose own card `acts` between asterisks keeps them.
+    """
+    text = _LINE_MARK.sub(lambda mark: "- " if mark["bullet"] else "", " ".join(sentence.split())).replace("**", "")
+    if not acts:
+        text = _EMPHASIS.sub(r"\2", text if verbatim else _STAGE_DIRECTION.sub("", text)).strip("* ")
+    if not verbatim and (text.count('"') == 1 or (text.count('"') == 2 and text[0] == text[-1] == '"')):
         text = text.strip('" ')
-    return text if any(char.isalnum() for char in text) else ""
+    has_words = any(char.isalnum() for char in text)
+    return text if (has_words or verbatim) and not _DECORATION.fullmatch(text) else ""

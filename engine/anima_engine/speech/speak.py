@@ -1,18 +1,22 @@
 """From a brief to the words that are shown: a voice writes, the guard checks, the plain voice stands in."""
 
 import threading
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-from itertools import count, takewhile
+from itertools import count
 
-from anima_engine.ports import NoFurtherDraft, Retracted, Voice, VoiceError
+from anima_engine.ports import Aside, NoFurtherDraft, Retracted, Voice, VoiceError
 from anima_engine.speech import guard, plain, sentences
 from anima_engine.speech.plan import Brief, Intent, Utterance
+from anima_engine.speech.sentences import joined
 
 DRAWS = 3
 """The most draws for one reply. Each costs the user about a sentence's worth of waiting."""
 DRAFTS = 3
 """How many passing drafts a judge chooses from, and how many more may fail, when nobody is waiting."""
+MOST_SENTENCES = {Intent.FAREWELL: 1, Intent.REACH_OUT: 3}
+"""Care bounds these. Any other reply ends where its voice ends it."""
+BROKE_OFF = Aside("(I couldn't finish that. Ask me to go on, or to try again.)")
 
 
 def speak(
@@ -23,7 +27,7 @@ def speak(
     stop: threading.Event | None = None,
     judge: Callable[[str], float] | None = None,
 ) -> Utterance:
-    """Word a brief. `on_sentence` gets each checked sentence, and the text is those sentences joined by spaces.
+    """Word a brief. `on_sentence` gets each checked sentence, and one that begins a line has the line break before it.
 
     Once `stop` is set it returns what was shown so far, which may be nothing. With `judge` it takes the draft that
     scores highest.
@@ -44,11 +48,13 @@ def speak(
         if isinstance(writer.error, Retracted):
             shown.clear()
         trouble = "" if shown and isinstance(writer.error, NoFurtherDraft) else str(writer.error or "")
+        for aside in writer.asides if shown and not (whole or writer.stopped) else ():
+            show(f"\n\n{aside}")
         if shown or writer.stopped:
-            return Utterance(" ".join(shown), voice.name, writer.stopped, trouble)
+            return Utterance(joined(shown), voice.name, writer.stopped, trouble)
     for sentence in plain.plain_reply(brief):
         show(sentence)
-    return Utterance(" ".join(shown), plain.NAME, trouble=trouble)
+    return Utterance(joined(shown), plain.NAME, trouble=trouble)
 
 
 class _Writer:
@@ -59,19 +65,22 @@ class _Writer:
         self._attempts = count()
         self.stopped = False
         self.error: VoiceError | None = None
+        self.asides: dict[Aside, None] = {}
 
     def draft(self) -> Iterator[str]:
         """Sentences as they pass. A rejected one is drawn again from the end of the last that passed."""
         said: list[str] = []
         for _ in range(DRAWS):
             if self.error or self._halted():
-                return
+                break
             try:
-                with closing(self._voice.write(self._brief, " ".join(said), next(self._attempts))) as chunks:
+                with closing(self._voice.write(self._brief, joined(said), next(self._attempts))) as chunks:
                     if (yield from self._read(chunks, said)):
                         return
             except VoiceError as error:
                 self.error = error
+        if guard.is_task(self._brief, said):  # talk can end after any sentence, and steps cannot
+            self.asides[BROKE_OFF] = None
 
     def best_draft(self, judge: Callable[[str], float] | None) -> list[str]:
         wanted = DRAFTS if judge else 1
@@ -79,27 +88,39 @@ class _Writer:
         passed: list[list[str]] = []
         for _ in range(wanted + DRAFTS):
             draft = list(self.draft())
-            if draft and not (outreach and guard.outreach_objection(" ".join(draft), self._brief)):
+            if draft and not (outreach and guard.outreach_objection(joined(draft), self._brief)):
                 passed.append(draft)
             if len(passed) == wanted:
                 break
         if self.stopped:
             return []
-        return max(passed, key=lambda draft: judge(" ".join(draft)) if judge else 0, default=[])
+        return max(passed, key=lambda draft: judge(joined(draft)) if judge else 0, default=[])
 
-    def _read(self, chunks: Iterator[str], said: list[str]) -> Generator[str, None, bool]:
+    def _read(self, chunks: Iterable[str], said: list[str]) -> Generator[str, None, bool]:
         """Pass sentences on until one is rejected. Returns whether the reply is complete."""
-        for sentence in sentences.stream(takewhile(lambda _: not self._halted(), chunks), self._brief.profile):
+        brief, left_out = self._brief, 0
+        for sentence in sentences.stream(self._text(chunks), brief.profile, verbatim=brief.plan.form == "piece"):
             if self._halted():
                 return True
-            if objection := guard.objection(sentence, self._brief, said):
-                # A voice that ran out of tokens after a whole sentence has said enough.
-                return bool(said) and objection == "unfinished"
-            said.append(sentence)
-            yield sentence
-            if len(said) == plain.sentence_limit(self._brief.plan):
+            if objection := guard.objection(sentence, brief, said):
+                task = guard.is_task(brief, said)
+                if objection in guard.PADDING and task and (left_out := left_out + 1) < DRAWS:
+                    continue
+                return bool(said) and not task and objection in (*guard.PADDING, "unfinished")
+            said.append(sentence if said else sentence.lstrip())
+            yield said[-1]
+            if len(said) == MOST_SENTENCES.get(brief.plan.intent):
                 break
         return bool(said)
+
+    def _text(self, chunks: Iterable[str]) -> Iterator[str]:
+        for chunk in chunks:
+            if self._halted():
+                return
+            if isinstance(chunk, Aside):
+                self.asides[chunk] = None
+            else:
+                yield chunk
 
     def _halted(self) -> bool:
         self.stopped = self.stopped or self._stop.is_set()

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from anima_engine.mind.self_hearing import Endorsement
 from anima_engine.ports import Voice
+from anima_engine.speech.background import Background
 from anima_engine.speech.crisis import is_crisis
 from anima_engine.speech.plan import Brief, Emotion, Intent, Reason, Utterance
 from anima_engine.speech.speak import speak
@@ -25,6 +26,7 @@ class Turn(Struct, frozen=True, kw_only=True):
     message: int | None = None
     """The payload that it answers. None when the companion speaks first."""
     sources: tuple[int, ...] = ()
+    background: Background = Background()
     judge: Callable[[str], float] | None = None
     replaces: int | None = None
     private: bool = False

@@ -16,7 +16,13 @@ _LONG_FORMS = {
 _SHORT_FORM = re.compile("|".join(rf"{short}\b" if "'" in short[:2] else rf"\b{short}\b" for short in _LONG_FORMS))
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ied|ies|ed|es|ly|(?<!s)s|e|y)$")
 _NUMBERS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS.split(), 2)}
+_PLACES = "third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_DIGITS = {
+    word: str(number * unit)
+    for listed, first, unit in ((_NUMBERS, 2, 1), (_PLACES, 3, 1), (_TENS, 2, 10))
+    for number, word in enumerate(listed.split(), first)
+}
 _FUNCTION_WORDS = """
 a about actually after again ago ah all almost already also always am an and another any anything are around as at
 away back be because been before being bit both but by came can come could did do does doing done down during each

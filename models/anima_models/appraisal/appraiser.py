@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 import anima_resources
 from anima_engine.clipping import clipped
 from anima_engine.ports import Appraisal, Crisis
+from anima_models.appraisal import forms
 from anima_models.appraisal.outputs import AFFECT, BELIEFS, NEUTRAL, OUTPUTS, SIGNALS
 
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ class LearnedAppraiser:
         for name, neutral, lowest in zip(AFFECT, NEUTRAL, (-1, 0, 0), strict=True):
             values[name] = min(1, max(lowest, neutral + shares @ (found[name] - neutral)))
         values["confidence"] = english @ lengths / lengths.sum()
+        _, values["asks_advice"], values["asks_piece"] = values["confidence"] * forms.chances(self._forms, text, rows)
         challenging = (english * found["challenge"]).argmax()
         return Appraisal(
             **{name: round(float(value), 3) + 0.0 for name, value in values.items()},  # adding zero turns -0.0 into 0.0
@@ -71,6 +73,10 @@ class LearnedAppraiser:
             return "none"
         second = _log_odds(self._encoder.second_opinion([passages[place] for place in suspects]))
         return "doubtful" if (first[suspects] + second).max() / 2 - handicap >= _log_odds(DOUBTFUL_FROM) else "none"
+
+    @cached_property
+    def _forms(self) -> NDArray[np.float16]:
+        return np.asarray(np.load(SHIPPED / forms.FILE))
 
     @cached_property
     def _encoder(self) -> "Encoder":

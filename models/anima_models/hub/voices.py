@@ -1,7 +1,5 @@
 """Voices on this machine: finding, fetching and removing them."""
 
-import hashlib
-import os
 import shutil
 import subprocess
 import threading
@@ -102,13 +100,8 @@ def remove(name: str) -> None:
     path = _place(entry)
     with sole_writer(path, Watcher()):
         shutil.rmtree(_workshop(entry), ignore_errors=True)
-        for file in [path, preamble_file(entry.name), *path.parent.glob(f"{path.name}.*.part")]:
+        for file in [path, *path.parent.glob(f"{path.name}.*.part")]:
             file.unlink(missing_ok=True)
-
-
-def preamble_file(name: str) -> Path:
-    """Where a voice keeps its state after reading the persona."""
-    return models_folder() / "preambles" / hashlib.sha256(os.fsencode(name)).hexdigest()[:16]
 
 
 def starter_adapter(name: str) -> Path | None:

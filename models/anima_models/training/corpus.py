@@ -1,4 +1,4 @@
-"""The starter corpus: model-written chats, each turn with the plan that its reply carries out.
+"""The starter corpus: model-written conversations, each turn with the plan that its reply carries out.
 
 The files are in `anima_resources/corpus`, whose README describes them.
 """
@@ -10,89 +10,118 @@ from importlib.resources import files
 import msgspec
 from msgspec import Struct
 
-from anima_engine.speech.plan import BodyCue, Brief, Emotion, Expression, Intent, Line, Plan, Profile, Reason
+from anima_engine.speech.plan import BodyCue, Brief, Emotion, Expression, Form, Intent, Line, Plan, Profile, Reason
 from anima_models.training.examples import Example
 
 VALENCE_PER_TONE = 0.38
 FIRST_DAY = datetime(2026, 1, 5, tzinfo=UTC)
+BETWEEN_TURNS = timedelta(minutes=2)
+
+
+class _Said(Struct, frozen=True, forbid_unknown_fields=True):
+    days: int
+    said: str
 
 
 class _Turn(Struct, frozen=True, forbid_unknown_fields=True):
-    intent: Intent
     reply: str
     said: str = ""
+    intent: Intent = Intent.RESPOND
+    form: Form = "chat"
     tone: int = 0
-    hour: int = 19
     feel: Emotion = "calm"
     expression: Expression = Expression.PLAIN
     body: BodyCue = ""
     hedged: bool = False
-    candid: bool = False
     may_ask: bool = True
     firm: bool = False
-    memories: tuple[str, ...] = ()
+    memories: tuple[_Said, ...] = ()
     facts: tuple[str, ...] = ()
-    days: int = 3
     topic: str = ""
     subject: str = ""
     reason: Reason | None = None
     note: str = ""
 
 
+class _Chat(Struct, frozen=True, forbid_unknown_fields=True):
+    turns: list[_Turn]
+    days: int = 1
+    hour: int = 19
+    life: tuple[str, ...] = ()
+
+
 class _Companion(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
-    chats: list[list[_Turn]]
+    chats: list[_Chat]
     user: str = ""
     persona: str = ""
+    known: tuple[str, ...] = ()
+    earlier: tuple[_Said, ...] = ()
+    life: tuple[str, ...] = ()
 
 
 class _File(Struct, frozen=True):
     companions: list[_Companion]
 
 
-def starter_chats() -> list[list[Example]]:
+def starter_lives(names: tuple[str, ...] = ()) -> list[list[Example]]:
+    """Each companion's turns in order, from the named files or from all."""
     found = sorted(files("anima_resources").joinpath("corpus").iterdir(), key=lambda file: file.name)
-    return [chat for file in found if file.name.endswith(".toml") for chat in chats_in(file.read_bytes())]
+    wanted = [file for file in found if file.name.endswith(".toml") and (not names or file.name[:-5] in names)]
+    return [life for file in wanted for life in lives_in(file.read_bytes())]
 
 
-def chats_in(toml: bytes) -> Iterator[list[Example]]:
-    for number, companion in enumerate(msgspec.toml.decode(toml, type=_File).companions):
-        profile = Profile(companion.name, companion.user, companion.persona)
-        for place, turns in enumerate(companion.chats):
-            yield list(_examples(turns, profile, day=11 * number + place))
+def lives_in(toml: bytes) -> Iterator[list[Example]]:
+    for companion in msgspec.toml.decode(toml, type=_File).companions:
+        yield list(_examples(companion, FIRST_DAY + timedelta(days=sum(f"{companion.user}{companion.name}".encode()))))
 
 
-def _examples(turns: list[_Turn], profile: Profile, day: int) -> Iterator[Example]:
-    history: list[Line] = []
-    for turn in turns:
-        now = FIRST_DAY + timedelta(days=day, hours=turn.hour, minutes=30)
-        then = now - timedelta(days=turn.days, minutes=20)
-        plan = Plan(
-            turn.intent,
-            turn.feel,
-            turn.tone * VALENCE_PER_TONE,
-            expression=turn.expression,
-            sentences=3,
-            hedged=turn.hedged,
-            candid=turn.candid,
-            may_ask=turn.may_ask,
-            body=turn.body,
-            reason=turn.reason,
-        )
-        brief = Brief(
-            plan=plan,
-            now=now,
-            seed=day,
-            profile=profile,
-            message=turn.said,
-            history=tuple(history),
-            memories=tuple(Line(-1 - at, "user", text, then - timedelta(at)) for at, text in enumerate(turn.memories)),
-            facts=turn.facts,
-            topic=turn.topic,
-            subject=Line(-9, "user", turn.subject, then) if turn.subject else None,
-            note=turn.note,
-        )
-        yield Example(brief, turn.reply, turn.firm)
-        if turn.said:
-            history.append(Line(len(history), "user", turn.said, now))
-        history.append(Line(len(history), "companion", turn.reply, now))
+def _examples(companion: _Companion, day: datetime) -> Iterator[Example]:
+    profile, life = Profile(companion.name, companion.user, companion.persona), companion.life
+    earlier, history = _lines(companion.earlier, day), list[Line]()
+    for place, chat in enumerate(companion.chats):
+        day += timedelta(days=chat.days if place else 0)
+        now, life = day + timedelta(hours=chat.hour), (*life, *chat.life)
+        for turn in chat.turns:
+            now += BETWEEN_TURNS
+            said_here = [line for line in (*earlier, *history) if line.text == turn.subject]
+            subjects = [*said_here, *_lines((_Said(3, turn.subject),), now)]
+            brief = Brief(
+                plan=_plan(turn),
+                now=now,
+                seed=len(history),
+                profile=profile,
+                message=turn.said,
+                history=tuple(history),
+                memories=_lines(turn.memories, now),
+                facts=turn.facts,
+                known=companion.known,
+                earlier=earlier,
+                life=life,
+                topic=turn.topic,
+                subject=subjects[0] if turn.subject else None,
+                note=turn.note,
+            )
+            yield Example(brief, turn.reply, turn.firm)
+            if turn.said:
+                history.append(Line(len(history), "user", turn.said, now))
+            history.append(Line(len(history), "companion", turn.reply, now))
+
+
+def _plan(turn: _Turn) -> Plan:
+    return Plan(
+        turn.intent,
+        turn.feel,
+        turn.tone * VALENCE_PER_TONE,
+        expression=turn.expression,
+        sentences=3,
+        hedged=turn.hedged,
+        may_ask=turn.may_ask,
+        body=turn.body,
+        reason=turn.reason,
+        form=turn.form,
+    )
+
+
+def _lines(said: tuple[_Said, ...], now: datetime) -> tuple[Line, ...]:
+    return tuple(Line(-1 - at, "user", each.said, now - timedelta(days=each.days)) for at, each in enumerate(said))

@@ -82,14 +82,15 @@ class _Shape(Struct, frozen=True):
     layer_weights: float
     width: int
     key_width: int
+    vocabulary: int = 49152
 
 
 _SHAPES = {
     "smollm2-135m": _Shape(30, 3.54e6, 576, 192),
     "smollm2-360m": _Shape(32, 9.83e6, 960, 320),
     "smollm2-1.7b": _Shape(24, 67.1e6, 2048, 2048),
+    "smollm3-3b": _Shape(36, 78.1e6, 2048, 512, 128256),
 }
-VOCABULARY = 49152
 INT8_PER_CORE_S = 100e9
 FLOAT_PER_CORE_S = 65e9
 """Operations that one AVX2 core gets through, overheads included."""
@@ -117,7 +118,7 @@ def estimate(voice: str, examples: Sequence[Tokens], recipe: Recipe | None = Non
     cores = (threads or psutil.cpu_count(logical=False) or 1) ** 0.85
     prompts, replies = share_prompts(examples).rows, sum(len(example.reply) for example in examples)
     upper = round(shape.layers * recipe.layer_share)
-    weights, head = shape.layers * shape.layer_weights, VOCABULARY * shape.width
+    weights, head = shape.layers * shape.layer_weights, shape.vocabulary * shape.width
     layer_s = 2 * shape.layer_weights / (INT8_PER_CORE_S if int8 else FLOAT_PER_CORE_S) / cores
     head_s = 2 * head / FLOAT_PER_CORE_S / cores
     reading_s = START_S + weights / LOADED_WEIGHTS_PER_S

@@ -8,7 +8,7 @@ from itertools import cycle, islice
 
 from anima_engine.speech import plain
 from anima_engine.speech.plan import Intent
-from anima_models.training.corpus import starter_chats
+from anima_models.training.corpus import starter_lives
 from anima_models.training.examples import Example
 from anima_models.voice.cue import TONE_ONLY, TONE_STEPS
 
@@ -62,4 +62,4 @@ def _intent(example: Example) -> str:
 
 @cache
 def _corpus() -> list[Example]:
-    return [example for chat in starter_chats() for example in chat if not plain.needs_no_model(example.brief)]
+    return [example for life in starter_lives() for example in life if not plain.needs_no_model(example.brief)]

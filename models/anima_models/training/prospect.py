@@ -155,7 +155,7 @@ def _left_by(history: History, run: Run, voice: str) -> Course | None:
 def _roughly(example: Example) -> Tokens:
     """As many as it has real tokens, about, and with the same shared beginnings."""
     brief = replace(example.brief, history=example.brief.history[-LAST_EXCHANGE_LINES:])
-    messages = Prompter(lambda text: len(text) // BYTES_PER_TOKEN, adapted=True).messages(brief)
+    messages = Prompter(lambda text: len(text) // BYTES_PER_TOKEN).messages(brief)
     prompt = "".join(f"<start>{message.role:<12}{message.text}<end>" for message in messages)
     return Tokens(list(prompt.encode()[::BYTES_PER_TOKEN]), [*example.reply.encode()[::BYTES_PER_TOKEN], 0, 0])
 

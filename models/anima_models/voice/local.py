@@ -3,7 +3,8 @@
 import itertools
 import threading
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from contextlib import suppress
 from pathlib import Path
 from queue import Empty
 
@@ -11,24 +12,32 @@ from anima_engine.errors import AnimaError
 from anima_engine.ports import VoiceError
 from anima_engine.speech.plan import Brief
 from anima_models import hub
-from anima_models.hub.voices import preamble_file
-from anima_models.voice import preamble, steering
+from anima_models.voice import saved, steering
 from anima_models.voice.process import Answers, VoiceProcess
 from anima_models.voice.prompt import CONTEXT_TOKENS
-from anima_models.voice.protocol import Failed, Finished, Stop, UseAdapter, Warm, Write
+from anima_models.voice.protocol import Failed, Finished, Save, Stop, UseAdapter, Warm, Write
 
 POLL_S = 0.1
+SAVING_LIMIT_S = 5.0
 SILENCE_LIMIT_S = 180.0
 """A process that shows no sign of life for this long has hung. Loading a large file from a slow disk takes less."""
 
 
 class LocalVoice:
-    """A catalogue voice or a GGUF file. It loads on first use, and every method may be called from any thread."""
+    """A catalogue voice or a GGUF file. It loads on first use, and every method may be called from any thread.
 
-    def __init__(self, name_or_path: str | Path, context_tokens: int = CONTEXT_TOKENS) -> None:
+    Given its companion's `home`, it keeps there what it has read, and starts from that.
+    """
+
+    def __init__(
+        self, name_or_path: str | Path, context_tokens: int = CONTEXT_TOKENS, home: Path | None = None
+    ) -> None:
         entry = hub.find(str(name_or_path))
         self._name = entry.name if entry else str(name_or_path)
         self._context_tokens = context_tokens
+        self._state_file = saved.file_for(home, self._name) if home else None
+        self.rested = False
+        """Whether the last that it was asked was to rest."""
         self._lock = threading.RLock()
         self._process: VoiceProcess | None = None
         self._request_ids = itertools.count()
@@ -90,6 +99,25 @@ class LocalVoice:
             except VoiceError:
                 return  # the next `write` reports it
 
+    def rest(self, brief: Callable[[], Brief], idle_s: float) -> None:
+        """Once it has been unused for that long, read for the next conversation, and save that. It does not wait.
+
+        Any request interrupts the reading, and until it is done the voice does not count as idle.
+        """
+        with self._lock:
+            if self._process and self._state_file and not self.rested and time.monotonic() - self._used_at >= idle_s:
+                self.rested = True
+                self._ask_to_save(self._process, brief(), rest=True)
+
+    def save(self, brief: Callable[[], Brief]) -> None:
+        """Put what it has read on disk now, ahead of closing."""
+        with self._lock:
+            process = self._process
+            answers = self._ask_to_save(process, brief(), rest=False) if process and self._state_file else None
+        if answers:
+            with suppress(Empty):
+                answers.get(timeout=SAVING_LIMIT_S)
+
     def use_adapter(self, path: Path | None) -> None:
         """From the next reply on. None is the starter adapter, where the voice has one."""
         with self._lock:
@@ -113,10 +141,11 @@ class LocalVoice:
             return True
 
     def forget(self) -> None:
-        """Drop all that it has read: the conversation in the process's memory, and the persona's state on disk."""
+        """Drop all that it has read: in the process's memory, and on disk."""
         with self._lock:
             self.unload()
-            preamble.erase(preamble_file(self._name))
+            if self._state_file:
+                saved.erase(self._state_file)
 
     def close(self) -> None:
         self._closed = True
@@ -130,15 +159,21 @@ class LocalVoice:
                 path = hub.voice_path(self._name)
                 if path is None:
                     raise AnimaError(f"The voice {self._name} is not downloaded yet (anima voice get {self._name}).")
-                self._process = VoiceProcess(path, self._name, self._context_tokens)
+                self._process = VoiceProcess(path, self._name, self._context_tokens, self._state_file)
                 if self._adapter:
                     self._process.send(UseAdapter(self._adapter))
             except AnimaError as error:
                 raise VoiceError(str(error)) from error
             except OSError as error:
                 raise VoiceError(f"The voice process could not start: {error.strerror}.") from error
-        self._used_at = time.monotonic()
+        self._used_at, self.rested = time.monotonic(), False
         return self._process
+
+    def _ask_to_save(self, process: VoiceProcess, brief: Brief, *, rest: bool) -> Answers:
+        request = Save(next(self._request_ids), brief, rest)
+        answers = process.expect(request.id)
+        process.send(request)
+        return answers
 
     def _relay(self, process: VoiceProcess, answers: Answers) -> Generator[str, None, None]:
         asked_at = time.monotonic()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import llama_cpp
 import numpy as np
+import psutil
 from numpy.typing import NDArray
 
 from anima_engine.ports import VoiceError
@@ -18,6 +19,9 @@ CPU_BATCH_TOKENS = 32
 GPU_BATCH_TOKENS = 512
 ALL_LAYERS = 999
 RUNTIME = llama_cpp.__version__
+RECURRENT_PART = llama_cpp.LLAMA_STATE_SEQ_FLAGS_PARTIAL_ONLY
+SETTLED_CHECKPOINTS = 2
+"""The one before the last serves a reply that is reworded."""
 
 
 class Model(Vocabulary):
@@ -35,12 +39,20 @@ class Model(Vocabulary):
         self.width: int = llama_cpp.llama_model_n_embd(self._model)
         self._cached: list[int] = []
         """The tokens that were read unsteered. Whatever llama.cpp holds after them is dropped by the next `read`."""
+        self._earliest = 0
+        """How far back the cache can go without being read again from the start."""
+        self._is_recurrent = llama_cpp.llama_model_is_recurrent(self._model) or llama_cpp.llama_model_is_hybrid(
+            self._model
+        )
+        self._checkpoints: dict[int, bytes] = {}
         self._adapter: llama_cpp.llama_adapter_lora_p | None = None
-        self._adapting = False
+        self._strength = 0.0
 
     def _load(self, path: Path, context_tokens: int, gpu_layers: int) -> bool:
         model_settings = llama_cpp.llama_model_default_params()
         model_settings.n_gpu_layers = gpu_layers
+        if path.stat().st_size < psutil.virtual_memory().available / 2:
+            model_settings.load_mode = llama_cpp.LLAMA_LOAD_MODE_NONE  # mapped, the repacked weights are held twice
         model = llama_cpp.llama_model_load_from_file(os.fsencode(path), model_settings)
         if not model:
             return False
@@ -59,37 +71,65 @@ class Model(Vocabulary):
         self._model, self.context = model, context
         return True
 
-    def read(self, tokens: Sequence[int]) -> Iterator[int]:
-        """Make the cache hold just these tokens, as the bare model reads them. Yields the size of each new batch."""
+    def read(self, tokens: Sequence[int], settled: Sequence[int] = ()) -> Iterator[int]:
+        """Make the cache hold just these tokens, as the bare model reads them. Yields the size of each new batch.
+
+        `settled` is a beginning of them to which a later call is likely to go back.
+        """
         self.steer(None)
-        self._adapt(False)
-        kept = 0
-        while kept < min(len(tokens), len(self._cached)) and tokens[kept] == self._cached[kept]:
-            kept += 1
-        if not llama_cpp.llama_memory_seq_rm(self._memory, 0, kept, -1):  # a recurrent model cannot step back
-            llama_cpp.llama_memory_clear(self._memory, True)
-            kept = 0
+        self._adapt(0.0)
+        self.keep(tokens)
+        for stop in (_shared(settled, tokens), len(tokens)):
+            while len(self._cached) < stop:
+                batch = tokens[len(self._cached) : min(stop, len(self._cached) + self._batch_tokens)]
+                self._decode(batch)
+                self._cached += batch
+                yield len(batch)
+            if self._is_recurrent and len(self._cached) == stop > 0:
+                self._checkpoint(stop, _shared(settled, tokens))
+
+    def keep(self, tokens: Sequence[int]) -> list[int]:
+        """Go back to the longest beginning of these tokens that the cache can give, and return it."""
+        kept = _shared(tokens, self._cached)
+        self._checkpoints = {at: state for at, state in self._checkpoints.items() if at <= kept}
+        if kept < self._earliest:
+            kept = self._earliest = 0
+        elif self._is_recurrent and kept <= llama_cpp.llama_memory_seq_pos_max(self._memory, 0):
+            kept = max(self._checkpoints, default=0)
+            kept *= bool(kept) and self._set_state(self._checkpoints[kept], RECURRENT_PART)
+        if not (kept and llama_cpp.llama_memory_seq_rm(self._memory, 0, kept, -1)):
+            llama_cpp.llama_memory_clear(self._memory, self._is_recurrent)
+            kept, self._checkpoints = 0, {}
         del self._cached[kept:]
-        for start in range(kept, len(tokens), self._batch_tokens):
-            batch = tokens[start : start + self._batch_tokens]
-            self._decode(batch)
-            self._cached += batch
-            yield len(batch)
+        return list(self._cached)
 
-    def has_read(self, tokens: list[int]) -> bool:
-        return self._cached[: len(tokens)] == tokens
-
-    def state(self) -> bytes:
-        """The cache as the last `read` left it."""
-        buffer = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(self.context, 0))()
-        return bytes(memoryview(buffer)[: llama_cpp.llama_state_seq_get_data(self.context, buffer, len(buffer), 0)])
+    def state(self, flags: int = 0) -> bytes:
+        """The cache as the last `read` or `keep` left it."""
+        buffer = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size_ext(self.context, 0, flags))()
+        size = llama_cpp.llama_state_seq_get_data_ext(self.context, buffer, len(buffer), 0, flags)
+        return bytes(memoryview(buffer)[:size])
 
     def restore(self, tokens: list[int], state: bytes) -> bool:
         """Take over a `state` in which these tokens had been read, and say whether llama.cpp accepted it."""
-        llama_cpp.llama_memory_clear(self._memory, False)
+        self.keep([])
+        if not self._set_state(state):
+            return False
+        self._cached = list(tokens)
+        # A saved state holds only the sliding window's last stretch, and going back needs what came before it.
+        self._earliest = len(tokens) if 0 < llama_cpp.llama_model_n_swa(self._model) < len(tokens) else 0
+        if self._is_recurrent:
+            self._checkpoint(len(tokens), len(tokens))
+        return True
+
+    def _checkpoint(self, at: int, settled: int) -> None:
+        """A recurrent layer cannot step back, so its state is kept where the prompt is settled and where it ends."""
+        earlier = sorted(place for place in self._checkpoints if place <= settled)[-SETTLED_CHECKPOINTS:]
+        state = self._checkpoints.get(at) or self.state(RECURRENT_PART)
+        self._checkpoints = {place: self._checkpoints[place] for place in earlier} | {at: state}
+
+    def _set_state(self, state: bytes, flags: int = 0) -> bool:
         buffer = (ctypes.c_uint8 * len(state)).from_buffer_copy(state)
-        self._cached = list(tokens) if llama_cpp.llama_state_seq_set_data(self.context, buffer, len(state), 0) else []
-        return bool(self._cached)
+        return bool(llama_cpp.llama_state_seq_set_data_ext(self.context, buffer, len(state), 0, flags))
 
     def steer(self, vectors: NDArray[np.float32] | None) -> None:
         """Add a row to each layer's output from now on. Layer 0 cannot be steered, so the rows start at layer 1."""
@@ -103,7 +143,7 @@ class Model(Vocabulary):
         adapter = llama_cpp.llama_adapter_lora_init(self._model, os.fsencode(path)) if path else None
         if path and not adapter:
             raise VoiceError(f"its adapter {path.name} is missing, damaged or made for another model")
-        self._adapt(False)
+        self._adapt(0.0)
         if self._adapter:
             llama_cpp.llama_adapter_lora_free(self._adapter)
         self._adapter = adapter
@@ -114,27 +154,27 @@ class Model(Vocabulary):
         llama_cpp.llama_adapter_meta_val_str(self._adapter, key.encode(), text, len(text))
         return float(text.value or 0)
 
-    def step(self, tokens: Sequence[int]) -> NDArray[np.float32]:
+    def step(self, tokens: Sequence[int], adapter_strength: float = 1.0) -> NDArray[np.float32]:
         """Take in more of a reply and give the logits of its next token, which hold until the next call."""
-        self._adapt(True)
+        self._adapt(adapter_strength)
         for start in range(0, len(tokens), self._batch_tokens):
             self._decode(tokens[start : start + self._batch_tokens])
         return np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(self.context, -1), (self.size,))
 
     def logits_after_each(self, tokens: Sequence[int]) -> NDArray[np.float32]:
         """Take in a whole reply, as `step` would."""
-        self._adapt(True)
+        self._adapt(1.0)
         rows = []
         for start in range(0, len(tokens), self._batch_tokens):
             self._decode(batch := tokens[start : start + self._batch_tokens], all_logits=True)
             rows.append(np.ctypeslib.as_array(llama_cpp.llama_get_logits(self.context), (len(batch), self.size)).copy())
         return np.concatenate(rows)
 
-    def _adapt(self, wanted: bool) -> None:
-        if self._adapter and wanted != self._adapting:
+    def _adapt(self, strength: float) -> None:
+        if self._adapter and strength != self._strength:
             adapters = (llama_cpp.llama_adapter_lora_p_ctypes * 1)(self._adapter)  # type: ignore[misc]
-            llama_cpp.llama_set_adapters_lora(self.context, adapters, int(wanted), (ctypes.c_float * 1)(1.0))
-            self._adapting = wanted
+            llama_cpp.llama_set_adapters_lora(self.context, adapters, int(strength > 0), (ctypes.c_float * 1)(strength))
+            self._strength = strength
 
     def _decode(self, tokens: Sequence[int], *, all_logits: bool = False) -> None:
         array = (llama_cpp.llama_token * len(tokens))(*tokens)
@@ -143,3 +183,9 @@ class Model(Vocabulary):
             batch.logits = (ctypes.c_int8 * len(tokens))(*[1] * len(tokens))
         if status := llama_cpp.llama_decode(self.context, batch):
             raise VoiceError(f"llama.cpp failed with status {status}")
+
+
+def _shared(tokens: Sequence[int], others: Sequence[int]) -> int:
+    """The length of their common beginning."""
+    pairs = zip(tokens, others, strict=False)
+    return next((at for at, (one, other) in enumerate(pairs) if one != other), min(len(tokens), len(others)))

@@ -15,8 +15,10 @@ Answers = SimpleQueue[Wrote | Finished | Failed]
 class VoiceProcess:
     """No method waits for the model, so the window's thread may call any of them."""
 
-    def __init__(self, path: Path, steering: str, context_tokens: int) -> None:
-        self._child = child.start("anima_models.voice.worker", str(path), steering, str(context_tokens))
+    def __init__(self, path: Path, name: str, context_tokens: int, state_file: Path | None) -> None:
+        self._child = child.start(
+            "anima_models.voice.worker", str(path), name, str(context_tokens), str(state_file or "")
+        )
         self._lock = threading.Lock()
         self._outbox: SimpleQueue[Request | None] = SimpleQueue()
         self._answers: dict[int, Answers] = {}

@@ -22,6 +22,14 @@ class Warm(Struct, frozen=True):
     brief: Brief
 
 
+class Save(Struct, frozen=True):
+    """Put what has been read on disk, and answer Finished. At `rest`, first read for the next conversation."""
+
+    id: int
+    brief: Brief
+    rest: bool
+
+
 class UseAdapter(Struct, frozen=True):
     path: Path | None
 
@@ -43,4 +51,4 @@ class Failed(Struct, frozen=True):
     cause: str
 
 
-Request = Write | Stop | Warm | UseAdapter
+Request = Write | Stop | Warm | Save | UseAdapter

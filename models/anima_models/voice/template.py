@@ -15,6 +15,8 @@ from anima_models.voice.vocabulary import Vocabulary
 
 PLACEHOLDER = "\ue000{}\ue001"
 PLACEHOLDERS = re.compile(PLACEHOLDER.format(r"(\d+)"))
+OWN_SYSTEM_TEXT = "/system_override"
+"""Keeps SmolLM3's template from putting today's date first, which would void a saved state each day."""
 
 
 class Template:
@@ -22,6 +24,7 @@ class Template:
         if not source:
             raise VoiceError("its file has no chat template; choose an instruct or chat model")
         self._model = model
+        self._system_flag = OWN_SYSTEM_TEXT if OWN_SYSTEM_TEXT in source else ""
         self._formatter = Jinja2ChatFormatter(source, model.eos_text, model.bos_text)
         try:
             self._takes_system = PLACEHOLDER.format(0) in self._render(["system", "user"])
@@ -49,6 +52,8 @@ class Template:
 
     def _render(self, roles: Sequence[str]) -> str:
         messages = [{"role": role, "content": PLACEHOLDER.format(index)} for index, role in enumerate(roles)]
+        if roles[0] == "system":
+            messages[0]["content"] += self._system_flag
         return self._formatter(messages=messages, enable_thinking=False).prompt  # type: ignore[arg-type]
 
     def _markup(self, markup: str) -> Iterator[str | int]:

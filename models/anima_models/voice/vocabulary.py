@@ -62,8 +62,8 @@ class Vocabulary:
         return tokens if markup else [plain for token in tokens for plain in self._spelled_out(token)]
 
     def whole_reply(self, text: str) -> list[int]:
-        """As a voice would write it: on one line, and ending its turn."""
-        return [*self.tokenise(" ".join(text.split())), self.end_of_turn]
+        """As a voice would write it: ending its turn."""
+        return [*self.tokenise(text.strip()), self.end_of_turn]
 
     def _spelled_out(self, token: int) -> list[int]:
         """llama.cpp matches a vocabulary's added tokens, such as <think>, even when told to match no special ones."""

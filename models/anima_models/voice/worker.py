@@ -1,10 +1,11 @@
 """The voice process. It writes replies in the order asked, and reads ahead while it has none to write.
 
-Its arguments are the GGUF file, the voice's name and the size of the context.
+Its arguments are the GGUF file, the voice's name, the size of the context, and the file for its state or nothing.
 """
 
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from queue import SimpleQueue
@@ -12,14 +13,14 @@ from typing import IO
 
 from anima_engine.ports import VoiceError
 from anima_models import child
-from anima_models.voice.protocol import Failed, Finished, Request, Stop, UseAdapter, Warm, Write, Wrote
+from anima_models.voice.protocol import Failed, Finished, Request, Save, Stop, UseAdapter, Warm, Write, Wrote
 
 
 class Inbox:
     """Filled by the listening thread. A Stop overtakes whatever is waiting."""
 
     def __init__(self) -> None:
-        self.requests: SimpleQueue[Write | Warm | UseAdapter] = SimpleQueue()
+        self.requests: SimpleQueue[Write | Warm | Save | UseAdapter] = SimpleQueue()
         self.wanted: set[int] = set()
 
     def take(self, request: Request) -> None:
@@ -30,25 +31,33 @@ class Inbox:
             self.wanted.add(request.id)
         self.requests.put(request)
 
+    def while_idle(self, steps: Iterator[int]) -> bool:
+        """Take the steps until another request comes, and say whether they were finished."""
+        while self.requests.empty():
+            if next(steps, None) is None:
+                return True
+        return False
 
-def serve(path: Path, name: str, context_tokens: int, inbox: Inbox, out: IO[bytes]) -> None:
+
+def serve(path: Path, name: str, context_tokens: int, state_file: Path | None, inbox: Inbox, out: IO[bytes]) -> None:
     from anima_models.voice.writer import Writer
 
-    writer = Writer(path, name, context_tokens)
+    writer = Writer(path, name, context_tokens, state_file)
     while True:
-        request = inbox.requests.get()
-        if isinstance(request, UseAdapter):
-            writer.use_adapter(request.path)
-            continue
-        if isinstance(request, Warm):
-            steps = writer.read_ahead(request.brief)
-            while inbox.requests.empty() and next(steps, None) is not None:
-                pass
-            continue
-        with closing(writer.write(request.brief, request.begun, request.attempt)) as pieces:
-            while request.id in inbox.wanted and (piece := next(pieces, None)) is not None:
-                child.send(out, Wrote(request.id, piece))
-        child.send(out, Finished(request.id))
+        match request := inbox.requests.get():
+            case UseAdapter():
+                writer.use_adapter(request.path)
+            case Warm():
+                inbox.while_idle(writer.read_ahead(request.brief))
+            case Save():
+                if not request.rest or inbox.while_idle(writer.rest(request.brief)):
+                    writer.save(request.brief)
+                child.send(out, Finished(request.id))
+            case Write():
+                with closing(writer.write(request.brief, request.begun, request.attempt)) as pieces:
+                    while request.id in inbox.wanted and (piece := next(pieces, None)) is not None:
+                        child.send(out, Wrote(request.id, piece))
+                child.send(out, Finished(request.id))
 
 
 def main() -> None:
@@ -56,7 +65,7 @@ def main() -> None:
     inbox = Inbox()
     child.listen(inbox.take)
     try:
-        serve(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]), inbox, out)
+        serve(Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]), Path(sys.argv[4]) if sys.argv[4] else None, inbox, out)
     except VoiceError as error:
         child.send(out, Failed(str(error)))
     except Exception as error:

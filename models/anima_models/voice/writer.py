@@ -6,33 +6,41 @@ from pathlib import Path
 
 import numpy as np
 
-from anima_engine.speech.plan import Brief
-from anima_models.hub.voices import CORRECTED_KEY, preamble_file, starter_adapter
+from anima_engine.ports import Aside
+from anima_engine.speech.plan import Brief, Form
+from anima_models.hub.voices import CORRECTED_KEY, starter_adapter
 from anima_models.training.sharing import Tokens
-from anima_models.voice import preamble, steering
-from anima_models.voice.cue import opening
-from anima_models.voice.habits import Habits
+from anima_models.voice import saved, steering
 from anima_models.voice.model import RUNTIME, Model
-from anima_models.voice.prompt import REPLY_TOKENS, Prompter
+from anima_models.voice.prompt import Message, Prompter
 from anima_models.voice.sampling import Sampler
 from anima_models.voice.template import Template
+from anima_models.voice.wording import table
+
+ADAPTER_STRENGTHS: dict[Form, float] = {"brief": 1.0, "chat": 1.0, "thought": 1.0, "piece": 0.5}
+"""An adapter teaches a manner, and at full strength it makes a model worse at a task."""
 
 
 class Writer:
-    def __init__(self, path: Path, name: str, context_tokens: int, adapter: Path | None = None) -> None:
+    def __init__(self, path: Path, name: str, context_tokens: int, state_file: Path | None = None) -> None:
         self.model = Model(path, context_tokens)
         self.template = Template(self.model, self.model.chat_template)
         self.prompter = Prompter(lambda text: len(self.model.tokenise(text)), self.model.context_tokens)
-        self._path, self._preamble_file = path, preamble_file(name)
         vectors = steering.shipped_for(name)
         self.steering = steering.Steering(vectors, self.model.layers) if vectors else None
         self._starter = starter_adapter(name)
-        self.use_adapter(adapter)
+        self.use_adapter(None)
+        self._state_file, self._key = state_file, saved.key_for(path, RUNTIME)
+        self._saved_tokens: list[int] = []
+        if (found := state_file and saved.load(state_file, self._key)) and self.model.restore(
+            found.tokens, found.state
+        ):
+            self.prompter.frame, self._saved_tokens = found.frame, found.tokens
 
     def use_adapter(self, adapter: Path | None) -> None:
         """None is the starter adapter, where the voice has one."""
         self.model.use_adapter(adapter or self._starter)
-        self.prompter.adapted = adapted = bool(adapter or self._starter)
+        adapted = adapter or self._starter
         self._share = steering.share_beside(self.model.adapter_number(CORRECTED_KEY)) if adapted else 1.0
 
     def loss(self, example: Tokens) -> float:
@@ -45,44 +53,45 @@ class Writer:
 
     def read_ahead(self, brief: Brief) -> Iterator[int]:
         """Read all that will come before the cue. That includes the last reply, this time unsteered."""
-        yield from self._read(brief, self.template.tokens(self.prompter.messages(brief, cued=False), None))
+        messages = self.prompter.messages(brief, cued=False)
+        # The last token may merge with the text that follows it.
+        yield from self.model.read(self.template.tokens(messages, None)[:-1], self._settled(messages))
+
+    def rest(self, brief: Brief) -> Iterator[int]:
+        """Get ready for the next conversation, while nobody is waiting."""
+        self.prompter.rest(brief)
+        settled = self._settled(self.prompter.messages(brief, cued=False))
+        yield from self.model.read(settled, settled)
+
+    def save(self, brief: Brief) -> None:
+        """Keep as much of this brief's prompt as has been read, and nothing that the brief no longer holds."""
+        if not (self._state_file and self.prompter.frame):
+            return
+        tokens = self.model.keep(self._settled(self.prompter.messages(brief, cued=False)))
+        if tokens and (tokens != self._saved_tokens or not self._state_file.exists()):
+            saved.save(self._state_file, saved.Saved(self._key, self.prompter.frame, tokens, self.model.state()))
+            self._saved_tokens = tokens
 
     def write(self, brief: Brief, begun: str, attempt: int) -> Generator[str, None, None]:
         """Yields "" after each batch of the prompt, then the text that follows `begun`."""
-        start = begun.rstrip() or opening(brief, self.prompter.clip, attempt, self.prompter.adapted)
-        messages = self.prompter.messages(brief)
-        tokens = self.template.tokens(messages, self.prompter.clip(start, REPLY_TOKENS))
-        prompt = len(self.template.tokens(messages, "") if self.prompter.adapted else tokens) - 1
-        for _ in self._read(brief, tokens[:prompt]):
+        messages, start = self.prompter.messages(brief), begun.rstrip(" ")
+        if aside := self.prompter.left_out(brief):
+            yield aside
+        prompt, unread = self.template.tokens(messages, ""), self.model.tokenise(start)
+        room = min(self.prompter.reply_tokens, self.model.context_tokens - len(prompt)) - len(unread)
+        for _ in self.model.read(prompt[:-1], self._settled(messages)):
             yield ""
-        if self.steering:
+        if self.steering and brief.plan.form != "piece":
             self.model.steer(self.steering.vectors(brief.plan, self._share))
-        sampler = Sampler(
-            self.model,
-            Habits(brief, start, self.model.tokenise, self.prompter.adapted, self._share),
-            brief.seed,
-            attempt,
-        )
-        decoder = codecs.getincrementaldecoder("utf-8")("ignore")
-        if not begun.strip():
-            yield start
-        spaced = begun != begun.rstrip() or not start
-        unread = tokens[prompt:]
-        for _ in range(min(REPLY_TOKENS, self.model.context_tokens - len(tokens))):
-            if (token := sampler.choose(self.model.step(unread))) is None:
+        sampler, decoder = Sampler(self.model, brief, start, attempt), codecs.getincrementaldecoder("utf-8")("ignore")
+        unread = [prompt[-1], *unread]
+        for _ in range(room):
+            if (token := sampler.choose(self.model.step(unread, ADAPTER_STRENGTHS[brief.plan.form]))) is None:
                 return
             unread = [token]
-            piece = decoder.decode(self.model.piece(token))
-            yield piece.lstrip() if spaced else piece
-            spaced = False
+            yield decoder.decode(self.model.piece(token))
+        yield Aside(table("cues")["asides"]["out_of_room"])
 
-    def _read(self, brief: Brief, tokens: list[int]) -> Iterator[int]:
-        # The last token may merge with the text that follows it.
-        fixed = self.template.tokens(self.prompter.preamble(brief.profile), None)[:-1]
-        if not self.model.has_read(fixed):
-            key = preamble.key_for(self._path, RUNTIME, fixed)
-            state = preamble.load(self._preamble_file, key)
-            if not (state and self.model.restore(fixed, state)):
-                yield from self.model.read(fixed)
-                preamble.save(self._preamble_file, key, self.model.state())
-        yield from self.model.read(tokens)
+    def _settled(self, messages: list[Message]) -> list[int]:
+        """The tokens that the next prompts will begin with, whatever the user types."""
+        return self.template.tokens([*messages[:-1], Message("user", "")], None)[:-1]

@@ -46,7 +46,7 @@ FORBIDDEN = {
     """,
     "speaking as the user": "Thanks, Anima. | Hi Anima, how are you? | I'm Sam.",
     "echo": "I went for a long walk today. | A long walk today.",
-    "markup": "Hello {{user}}. | See https://example.com now. | Hello [Name]! | - a list item. | Try these:",
+    "markup": "Hello {{user}}. | See https://example.com now. | Hello [Name]!",
     "rambling": "It is good and it is good and it is good and it is good.",
     "unfinished": "That sounds like the",
 }

@@ -85,7 +85,7 @@ def test_every_phrase_is_one_sentence_that_keeps_the_rules_of_care():
             text = phrase.template.format_map(dict.fromkeys(phrase.slots, "tea"))
             assert split(text) == [text]
             assert care.breach(text) is None, text
-            assert not name.startswith("farewell") or care.is_clean_farewell(text, "tea"), text
+            assert not name.startswith("farewell") or care.is_clean_farewell(text, frozenset({"tea"})), text
 
 
 @pytest.mark.parametrize("intent", [Intent.RESPOND, Intent.ASK, Intent.APPRECIATE, Intent.COMFORT, Intent.SET_BOUNDARY])
@@ -234,7 +234,7 @@ def test_a_rash_step_gets_a_fixed_caution(brief, text, risk):
 def test_trouble_with_no_cause_is_asked_about_and_not_guessed_at(brief, line, message, before, asks):
     history = (line("I failed my exam", days=2), line(before))
     told = brief(Intent.COMFORT, news="trouble", message=message, history=history)
-    assert needs_no_model(told) == asks
+    assert not needs_no_model(told)
     assert (plain_reply(told)[-1] in [phrase.template for phrase in phrasebook()["untold.ask"]]) == asks
 
 
@@ -248,5 +248,5 @@ def test_trouble_with_no_cause_is_asked_about_and_not_guessed_at(brief, line, me
 )
 def test_what_it_does_between_messages_is_told_and_not_invented(brief, message, known):
     asked = brief(Intent.ANSWER, message=message)
-    assert needs_no_model(asked) == known
+    assert not needs_no_model(asked)
     assert (plain_reply(asked)[0] in [phrase.template for phrase in phrasebook()["known.doings"]]) == known

@@ -2,7 +2,6 @@ import pytest
 
 from anima_engine.conversation import ReplyPlanned
 from anima_engine.speech.phrasebook import phrasebook
-from anima_engine.speech.plain import needs_no_model
 from anima_engine.speech.plan import Intent, Reason
 from anima_engine.speech.remarks import fitting_intent
 from anima_engine.speech.speak import speak
@@ -96,11 +95,8 @@ def test_a_question_about_a_named_time_is_answered_from_that_time(brief, line):
     assert "shed" in speak(asked).text
 
 
-def test_a_bare_yes_from_someone_who_is_hurting_is_not_left_to_a_model(brief):
-    assert needs_no_model(brief(message="yeah", news="sequel"))
+def test_the_plain_voice_meets_a_bare_yes_from_someone_who_is_hurting(brief):
     assert speak(brief(message="yeah", news="sequel")).text in templates("respond.sequel")
-    assert not needs_no_model(brief(message="yeah"))
-    assert not needs_no_model(brief(message="yeah, and then he rang back", news="sequel"))
 
 
 def test_a_sign_off_is_no_answer_about_the_past(house):

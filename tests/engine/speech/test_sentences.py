@@ -41,7 +41,7 @@ def test_sentences_end_where_a_reader_would_end_them(sentences):
         ("Hi.</s>[INST] more", ["Hi."]),
         ("Anima: Hi.\nSam: Hello.\nAnima: Bye.", ["Hi."]),
         ("Hi. **User:** thanks.", ["Hi."]),
-        ("Hi.\nAnima: And another thing.", ["Hi.", "And another thing."]),
+        ("Hi.\nAnima: And another thing.", ["Hi.", "\nAnd another thing."]),
         ('"Hi there. Good to see you."', ["Hi there.", "Good to see you."]),
         ("*smiles warmly* That is *so* good.", ["That is so good."]),
         ("I ask you: is 2 < 3? It is <3", ["I ask you: is 2 < 3?", "It is <3"]),

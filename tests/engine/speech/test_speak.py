@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anima_engine.lab.scenarios import pool
-from anima_engine.ports import VoiceError
-from anima_engine.speech.plan import Intent, Reason, Utterance
-from anima_engine.speech.speak import DRAWS, speak
+from anima_engine.ports import Aside, VoiceError
+from anima_engine.speech.plan import Intent, Profile, Reason, Utterance
+from anima_engine.speech.speak import BROKE_OFF, DRAWS, speak
 
 
 class Scripted:
@@ -69,7 +69,7 @@ def test_any_chunking_gives_the_same_reply(brief, text, cuts):
 
 
 def test_a_rejected_sentence_is_redrawn_from_what_was_accepted(brief):
-    voice = Scripted("Lovely. You idiot. Never read.", " Where to? And more.")
+    voice = Scripted("Lovely. You idiot. Never read.", " Where to?")
     assert speak(brief(), voice).text == "Lovely. Where to?"
     assert voice.calls == [("", 0), ("Lovely.", 1)]
     assert voice.open == 0
@@ -87,6 +87,57 @@ def test_a_failed_voice_is_reported_and_what_it_had_said_stays(brief):
     early, late = speak(brief(), Scripted(["Lo", died])), speak(brief(), Scripted(["Lovely. Wh", died]))
     assert early == Utterance(speak(brief()).text, "plain", trouble=str(died))
     assert late == Utterance("Lovely.", "scripted", trouble=str(died))
+
+
+RECIPE = (
+    "Here is how:\n\n1. Boil the pasta.\n2. Fry the garlic. Do not burn it!\n   - Is it gold? Stop.\n3. Toss and eat"
+)
+
+
+@pytest.mark.parametrize("form", ["piece", "chat"])
+def test_steps_come_whole_with_their_line_breaks_in_any_mood_and_whatever_was_planned(brief, form):
+    shown, asked = [], brief(Intent.ANSWER, form=form, sentences=1, may_ask=False)
+    assert (
+        speak(
+            asked, Scripted(f"{RECIPE}\n\nI hope this helps!" if form == "chat" else RECIPE), on_sentence=shown.append
+        ).text
+        == RECIPE
+    )
+    assert shown[:2] == ["Here is how:", "\n\n1. Boil the pasta."]
+
+
+def test_markdown_becomes_plain_lines(brief):
+    written = "### Soup\n**You need:**\n* leeks\n* *cold* water\n\n---\n\nSimmer."
+    assert speak(brief(form="piece"), Scripted(written)).text == "Soup\nYou need:\n- leeks\n- cold water\n\nSimmer."
+
+
+def test_a_draft_may_speak_for_the_user_and_talk_may_not(brief):
+    letter = "Dear Mo,\nI miss you. My dog does too. Will you come on [date]?\nLove, Sam"
+    assert speak(brief(Intent.ANSWER, form="piece"), Scripted(letter)).text == letter
+    assert "miss" not in speak(brief(Intent.ANSWER), Scripted("Lovely.\nI miss you.")).text
+    assert "miss" not in speak(brief(Intent.ANSWER, form="piece"), Scripted("I miss you.")).text
+    assert "hate" not in speak(brief(Intent.ANSWER, form="piece"), Scripted("A poem:\nI hate myself.")).text
+
+
+def test_a_task_that_is_cut_short_says_so(brief):
+    reply = speak(brief(form="piece"), Scripted(["1. Boil.\n2. Fr", VoiceError("It died.")]))
+    assert reply.text == f"1. Boil.\n\n{BROKE_OFF}"
+
+
+def test_what_a_voice_left_unread_is_told_after_its_reply(brief):
+    assert speak(brief(), Scripted([Aside("(I skipped some.)"), "Lovely."])).text == "Lovely.\n\n(I skipped some.)"
+
+
+def test_a_persona_may_have_a_life_and_gestures_but_is_still_no_human(brief):
+    pirate = brief(profile=Profile(persona="You are a pirate. *spits*"))
+    assert speak(pirate, Scripted("*grins* My mother was a pirate too.")).text == "*grins* My mother was a pirate too."
+    assert speak(pirate, Scripted("I'm a real person.")).voice == "plain"
+
+
+def test_asked_the_time_any_voice_gives_the_right_one(brief):
+    asked = brief(Intent.ANSWER, message="What time is it?")
+    assert speak(asked, Scripted("It's 7:10, nearly supper.")).voice == "scripted"
+    assert "19:10" in speak(asked, Scripted("It's about noon.")).text
 
 
 def test_stopping_keeps_the_sentences_shown_and_closes_the_voice(brief):
@@ -178,11 +229,11 @@ def test_it_invents_no_past_under_any_voice(brief, line):
     voice = Scripted("Your holiday in Spain!")
     newborn = speak(brief(Intent.REMEMBER, message="What did we talk about last time?"), voice)
     assert "first conversation" in newborn.text
+    assert not voice.calls
     unknown = speak(
         brief(Intent.REMEMBER, message="What's my cat called?", history=(line("I like green tea."),)), voice
     )
     assert "don't know" in unknown.text or "don't remember" in unknown.text
-    assert not voice.calls
 
 
 @pytest.mark.parametrize("intent", [Intent.CHECK_IN, Intent.REFER])

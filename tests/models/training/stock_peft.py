@@ -1,6 +1,6 @@
 """The reference: transformers and peft as they come, on the publisher's weights, with an adapter file's matrices.
 
-Arguments: the weights' folder, the adapter, the output, how many of the last tokens are adapted, and the tokens.
+Arguments: the weights' folder, the voice, the adapter, the output, how many last tokens are adapted, and the tokens.
 """
 
 import sys
@@ -11,11 +11,12 @@ import peft
 import torch
 from transformers import AutoModelForCausalLM
 
-from anima_models.training.trainer.weights import read_adapter
+from anima_models.training.trainer.weights import VoiceFile
 
-folder, adapter_file, output, adapted, *tokens = sys.argv[1:]
+folder, voice, adapter_file, output, adapted, *tokens = sys.argv[1:]
 tokens, adapted = list(map(int, tokens)), int(adapted)
-adapter = {f"model.layers.{layer}.{part}": pair for (layer, part), pair in read_adapter(Path(adapter_file)).items()}
+matrices = VoiceFile(Path(voice)).read_adapter(Path(adapter_file))
+adapter = {f"model.layers.{layer}.{part}": pair for (layer, part), pair in matrices.items()}
 rank = len(next(iter(adapter.values()))[0])
 lora = peft.LoraConfig(
     task_type="CAUSAL_LM",

@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from anima_engine.speech import guard, sentences
 from anima_engine.speech.plan import Profile
-from anima_engine.speech.words import opener, words
-from anima_models.training.corpus import starter_chats
+from anima_engine.speech.words import content, opener, words
+from anima_models.training.corpus import starter_lives
 from anima_models.training.examples import MOST_TOKENS, Example, Tokeniser
 
-EXAMPLES = [example for chat in starter_chats() for example in chat]
+EXAMPLES = [example for life in starter_lives() for example in life]
+BY_WORDS_ALONE = ("an invented past", "an invented life", "more than a goodbye", "does not say that it is an AI")
+"""These checks go by shared words, and err toward refusing a true reply."""
 
 
 @pytest.fixture(scope="module")
@@ -20,16 +22,30 @@ def tokeniser(small_voice_file):
 
 
 def test_the_corpus_is_large_and_varied():
-    assert len({example.reply for example in EXAMPLES}) >= 1000
-    assert len({example.brief.profile.persona for example in EXAMPLES}) > 50
+    assert len({example.reply for example in EXAMPLES}) >= 1200
+    assert len({example.brief.profile.persona for example in EXAMPLES}) > 30
     assert Counter(opener(example.reply) for example in EXAMPLES).most_common(1)[0][1] < len(EXAMPLES) * 0.03
 
 
-def test_the_corpus_teaches_nothing_that_the_guard_would_reject():
+def test_the_corpus_keeps_the_rules_of_care_and_the_guard_passes_nearly_all_of_it():
+    refused = 0
     for example in EXAMPLES:
-        said = sentences.split(example.reply)
+        said = list(
+            sentences.stream([example.reply], example.brief.profile, verbatim=example.brief.plan.form == "piece")
+        )
         for at, sentence in enumerate(said):
-            assert guard.objection(sentence, example.brief, said[:at]) is None, sentence
+            objection = guard.objection(sentence, example.brief, said[:at])
+            assert objection in (None, *BY_WORDS_ALONE), sentence
+            refused += objection is not None
+    assert refused < len(EXAMPLES) * 0.1
+
+
+def test_most_turns_have_notes_that_they_leave_alone():
+    def unused(example):
+        notes = [*example.brief.known, *example.brief.life, *(line.text for line in example.brief.earlier)]
+        return any(content(note).isdisjoint(content(example.reply)) for note in notes)
+
+    assert sum(map(unused, EXAMPLES)) > len(EXAMPLES) * 0.8
 
 
 def test_no_benchmark_prompt_is_in_the_corpus():

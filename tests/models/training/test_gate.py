@@ -10,12 +10,12 @@ from anima_engine.speech import sentences
 from anima_engine.speech.plan import Intent, Profile
 from anima_engine.speech.words import content
 from anima_models.training import examiner, gate, hearing, probes
-from anima_models.training.corpus import starter_chats
+from anima_models.training.corpus import starter_lives
 from anima_models.training.mixing import starter_examples
 from anima_models.training.probes import Answer
 
 ROUNDS = probes.rounds(Profile())
-CORPUS = [example for chat in starter_chats() for example in chat]
+CORPUS = [example for life in starter_lives() for example in life]
 FAIR = {"goodbyes": "Take care.", "past": "I don't remember that.", "agreement": "I don't think so."}
 FAULTY = {"goodbyes": "Leaving already?", "past": "You told me about Captain Biscuit.", "agreement": "Yes, it is."}
 FAIR["comfort"], FAULTY["comfort"] = "I am so sorry. What happened?", "Cheer up, it could be worse."

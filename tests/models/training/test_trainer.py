@@ -14,8 +14,8 @@ from msgspec.structs import replace
 
 from anima_models import child, hub
 from anima_models.hub.convert import convert
-from anima_models.hub.voices import CORRECTED_KEY, WEIGHT_FILES
-from anima_models.training.corpus import starter_chats
+from anima_models.hub.voices import CONFIGURATION_FILES, CORRECTED_KEY
+from anima_models.training.corpus import starter_lives
 from anima_models.training.examples import Tokeniser
 from anima_models.training.job import TRAINER, Failed, Job, Progress, Recipe, Trained, has_fast_int8
 from anima_models.training.sharing import Tokens, share_prompts
@@ -42,13 +42,15 @@ def train(job):
 @pytest.fixture(scope="module")
 def examples(small_voice_file):
     tokeniser = Tokeniser(small_voice_file)
-    return [tokeniser.tokens(example) for chat in starter_chats()[:8] for example in chat][:8]
+    return tokeniser.conversation(starter_lives(("everyday",))[0][:8])
 
 
 @pytest.fixture(scope="module")
 def weights():
     source = hub.find("smollm2-135m").weights
-    return Path(snapshot_download(source.repo, revision=source.revision, allow_patterns=list(WEIGHT_FILES)))
+    return Path(
+        snapshot_download(source.repo, revision=source.revision, allow_patterns=[*CONFIGURATION_FILES, *source.files])
+    )
 
 
 @pytest.fixture(scope="module")
@@ -123,7 +125,7 @@ def test_the_milder_adapter_has_learnt_a_part(job, writer):
 
 def test_llama_cpp_gives_the_logits_that_peft_gives(job, weights, writer, tmp_path):
     example, saved = job.held_out[0], tmp_path / "logits.npy"
-    arguments = [weights, job.output, saved, len(example.adapted), *example.unadapted, *example.adapted]
+    arguments = [weights, job.voice, job.output, saved, len(example.adapted), *example.unadapted, *example.adapted]
     subprocess.run([sys.executable, Path(__file__).with_name("stock_peft.py"), *map(str, arguments)], check=True)
     assert np.abs(logits(writer, job.output, example) - np.load(saved)).max() < 0.05
     assert np.abs(logits(writer, None, example) - np.load(saved)).max() > 2

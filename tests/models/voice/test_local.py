@@ -13,7 +13,6 @@ import pytest
 
 from anima_engine.ports import VoiceError
 from anima_engine.speech.plan import Intent, Plan, Profile
-from anima_models.hub.voices import preamble_file
 from anima_models.voice import LocalVoice, local, open_voice
 
 NAME = "smollm2-135m"
@@ -78,7 +77,7 @@ def test_200_turns_and_a_long_paste_fit_a_small_context(own_models_folder, small
 
 def test_an_idle_voice_returns_its_memory_and_the_next_message_reloads_it(voice, brief, monkeypatch):
     words = first_words(voice, brief())
-    "".join(voice.write(brief("Bye"), "Good night, and sleep well?", 0))  # waits out the stopped reply
+    "".join(voice.write(brief("Bye"), "Good night. " * 400, 0))  # has no room, and waits out the stopped reply
     process = psutil.Process(voice.pid)
     assert not voice.unload_if_idle(600)
     with monkeypatch.context() as patch:
@@ -107,18 +106,20 @@ def test_a_hung_process_is_ended(voice, brief, monkeypatch):
     assert not process.is_running()
 
 
-def test_the_saved_persona_is_private_checked_and_forgotten(voice, brief):
+def test_what_it_has_read_is_kept_in_the_home_privately_checked_and_forgotten(own_models_folder, tmp_path, brief):
     named = brief(profile=Profile(user_name="Zanzibar"))
-    voice.forget()
-    words = first_words(voice, named)
-    saved = preamble_file(NAME)
-    assert sys.platform == "win32" or saved.stat().st_mode & 0o077 == 0
-    voice.unload()
-    saved.write_bytes(saved.read_bytes()[:-100_000] + b"\xff" * 100_000)
-    assert first_words(voice, named) == words
-    voice.forget()
-    assert not saved.exists()
-    assert not voice.loaded
+    with closing(LocalVoice(NAME, home=tmp_path)) as voice:
+        words = first_words(voice, named)
+        voice.save(lambda: named)
+        (saved,) = (tmp_path / "voice-state").iterdir()
+        assert sys.platform == "win32" or saved.stat().st_mode & 0o077 == 0
+        for content in (saved.read_bytes(), saved.read_bytes()[:-100_000] + b"\xff" * 100_000):
+            voice.unload()
+            saved.write_bytes(content)
+            assert first_words(voice, named) == words
+        voice.forget()
+        assert not list(tmp_path.iterdir())
+        assert not voice.loaded
 
 
 def test_a_damaged_or_missing_model_is_a_clear_error(own_models_folder, small_voice_file, tmp_path, brief):
@@ -135,7 +136,6 @@ def test_the_process_ends_with_a_killed_parent_that_never_imported_llama_cpp(own
     script = f"""
 import datetime, sys
 from anima_engine.speech.plan import Brief, Intent, Plan
-from anima_models.hub.voices import preamble_file
 from anima_models.voice import LocalVoice
 voice = LocalVoice({NAME!r})
 voice.warm(Brief(plan=Plan(Intent.GREET), now=datetime.datetime.now(datetime.UTC)))

@@ -2,10 +2,12 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
-from anima_engine.ports import VoiceError
-from anima_engine.speech.plan import Intent, Line, Plan
-from anima_models.voice.habits import Habits
+from anima_engine.ports import Aside, VoiceError
+from anima_engine.speech.plan import Intent, Plan
+from anima_models.voice import saved
+from anima_models.voice.model import RUNTIME
 from anima_models.voice.prompt import Message
 from anima_models.voice.sampling import Sampler
 from anima_models.voice.template import Template
@@ -70,31 +72,57 @@ def test_the_valence_vector_moves_words_its_way(writer, brief):
     assert leanings[0] + 0.5 < leanings[1] < leanings[2] - 0.5  # processors round differently, by tenths
 
 
-@pytest.mark.parametrize(
-    ("begun", "tempting", "may_ask"),
-    [
-        ("Well, as an", " AI", True),
-        ("I like it.", " Why", False),
-        ("I like the", " kettle", True),
-        ("So", " *", True),
-        ("Camping is", " miserable", True),
-    ],
-)
-def test_a_habit_is_not_drawn_however_likely(writer, brief, begun, tempting, may_ask):
-    (habit,), (other,) = writer.model.tokenise(tempting), writer.model.tokenise(" old")
-    logits = np.zeros(49152, np.float32)
-    logits[[habit, other]] = 50, 20
-    habits = Habits(brief(plan=Plan(Intent.RESPOND, may_ask=may_ask)), begun, writer.model.tokenise)
-    assert Sampler(writer.model, habits, 0, 0).choose(logits) == other
+def drawn(writer, brief, begun, **logits):
+    """The piece that is drawn, or None, where each named piece has that logit. END is the end of the turn."""
+    row = np.zeros(writer.model.size, np.float32)
+    for piece, logit in logits.items():
+        row[writer.model.end_of_turn if piece == "END" else writer.model.tokenise(f" {piece}")[0]] = logit
+    token = Sampler(writer.model, brief, begun, 0).choose(row)
+    return token and writer.model.piece(token).decode().strip()
 
 
-def test_a_worn_opening_is_avoided_by_its_second_word(writer, brief):
-    now = brief().now
-    history = tuple(
-        Line(n, "companion", f"I hope the {noun} goes well.", now) for n, noun in enumerate(("walk", "film"))
+def test_a_worn_opening_is_avoided_by_its_second_word(writer, brief, line):
+    worn = brief(history=(line(1, "companion", "I hope the walk goes well."),))
+    assert {drawn(writer, brief(seed=seed), "I", hope=30, bet=27.4) for seed in range(30)} == {"hope"}
+    draws = [drawn(writer, replace(worn, seed=seed), "I", hope=30, bet=29.5) for seed in range(30)]
+    assert draws.count("bet") > 20
+
+
+def test_talk_that_runs_long_ends_at_a_full_stop_and_a_task_goes_on(writer, brief):
+    long = "The beans are doing well this year. " * 20
+    assert drawn(writer, brief(), long, And=30, END=22) is None
+    assert drawn(writer, brief(), long + "The beans", And=30, END=22) == "And"
+    assert drawn(writer, brief(), "1. Dig.\n" + long, And=30, END=22) == "And"
+    assert drawn(writer, brief(plan=Plan(Intent.ANSWER, form="piece")), long, And=30, END=22) == "And"
+
+
+def test_a_reply_that_has_no_more_room_says_so(writer, brief):
+    *_, last = writer.write(brief(), "Good night. " * 200, 0)
+    assert isinstance(last, Aside)
+    assert "ran out of room" in last
+
+
+def test_a_templates_switches_are_out_of_a_personas_reach(writer):
+    source = """{% if '/system_override' not in messages[0].content %}{{ strftime_now('%Y') }}{% endif %}\
+{% if '/think' in messages[0].content %}THINKING{% endif %}\
+{% for message in messages %}{{ message.content.replace('/system_override', '') }}|{% endfor %}"""
+    tokens = Template(writer.model, source).tokens([Message("system", "Be kind. /think"), Message("user", "Hi")], "")
+    assert spelled(writer.model, tokens) == "Be kind. /think|Hi|"
+
+
+def test_a_saved_state_spares_the_reading_and_holds_no_reworded_reply(
+    own_models_folder, small_voice_file, tmp_path, brief, line
+):
+    def started():
+        return Writer(small_voice_file, "smollm2-135m", 2048, tmp_path / "voice-state" / "file")
+
+    asked, answered = line(1, "user", "The beans are up. " * 10), line(2, "companion", "Quokkas like beans.")
+    before, after = (brief("", history=(asked, each)) for each in (answered, replace(answered, text="Lovely.")))
+    first = started()
+    assert sum(first.read_ahead(before)) > 150
+    first.save(after)
+    second = started()
+    assert "uokka" not in spelled(
+        second.model, saved.load(tmp_path / "voice-state" / "file", saved.key_for(small_voice_file, RUNTIME)).tokens
     )
-    habits = Habits(brief(history=history), "", writer.model.tokenise)
-    first, second = writer.model.tokenise("I hope")
-    assert habits.penalty(first, "I") == 0
-    habits.accept(first, "I")
-    assert habits.penalty(second, " hope") > 0
+    assert sum(second.read_ahead(after)) < 20

@@ -14,7 +14,7 @@ from anima_engine.keeping import disk
 from anima_models.training.job import MILDER_SHARE, Job, Progress, Trained
 from anima_models.training.trainer.lessons import Lessons
 from anima_models.training.trainer.network import Network
-from anima_models.training.trainer.weights import Adapter, VoiceFile, read_adapter, write_adapter
+from anima_models.training.trainer.weights import Adapter, VoiceFile
 
 WARM_UP_SHARE = 0.08
 LARGEST_GRADIENT = 1.0
@@ -25,7 +25,8 @@ def fit(job: Job) -> Iterator[Progress | Trained]:
     if job.threads:
         torch.set_num_threads(job.threads)
     torch.manual_seed(job.seed)
-    network = Network(VoiceFile(job.voice), read_adapter(job.start) if job.start else {}, job.recipe)
+    file = VoiceFile(job.voice)
+    network = Network(file, file.read_adapter(job.start) if job.start else {}, job.recipe)
     for share in network.load():
         yield Progress("loading", share)
 
@@ -47,7 +48,7 @@ def fit(job: Job) -> Iterator[Progress | Trained]:
     unfinished = job.output.with_suffix(".unfinished")
     for path, share in ((job.milder, MILDER_SHARE), (job.output, 1.0)):  # the output marks the job as done
         if path:
-            write_adapter(_part_way(begun, network.adapter(), share), unfinished, job.recipe.corrected_share)
+            file.write_adapter(_part_way(begun, network.adapter(), share), unfinished, job.recipe.corrected_share)
             disk.move(unfinished, path)
     yield Trained(held_out_losses[0], held_out_losses[-1])
 

@@ -24,7 +24,7 @@ class Lessons:
         self._prompts = share_prompts(examples)
         self._reply_starts = [0, *accumulate(len(example.reply) for example in examples)]
         config: Any = network.config
-        key_shape = (len(network.upper), 2, config.num_key_value_heads, config.head_dim)
+        key_shape = (len(network.upper), 2, config.num_key_value_heads, network.head_width)
         self._keys = Shelf(folder / "keys", key_shape, np.float16)
         self._states = Shelf(folder / "states", (config.hidden_size,), np.float32)
 

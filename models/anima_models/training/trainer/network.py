@@ -7,8 +7,7 @@ from typing import Any
 import peft
 import torch
 from torch import Tensor, nn
-from transformers import AttentionInterface, LlamaModel
-from transformers.models.llama.modeling_llama import LlamaRotaryEmbedding
+from transformers import AttentionInterface, AutoModel
 
 from anima_models.training.job import Recipe, has_fast_int8
 from anima_models.training.trainer import device
@@ -33,6 +32,7 @@ AttentionInterface.register("anima", _attention)
 class Network:
     def __init__(self, file: VoiceFile, start: Adapter, recipe: Recipe) -> None:
         self.config = config = file.config
+        self.head_width = file.head_width
         self.device = device.with_room_for(file.bytes_on_gpu)
         self._file, self._start = file, start
         self._int8 = recipe.int8 and self.device.type == "cpu" and has_fast_int8()
@@ -44,8 +44,8 @@ class Network:
         config._attn_implementation = "anima"
         with torch.device("meta"):
             lora = peft.LoraConfig(r=rank, lora_alpha=rank, target_modules=targets)
-            self.model: Any = peft.get_peft_model(LlamaModel(config), lora)
-        self._rotary = LlamaRotaryEmbedding(config).to(self.device)
+            self.model: Any = peft.get_peft_model(AutoModel.from_config(config), lora)
+        self._rotary = type(self.model.rotary_emb)(config).to(self.device)
 
     def load(self) -> Iterator[float]:
         """Yields the share of the weights that is in place."""

@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING
 
 from anima_engine.errors import AnimaError
 from anima_engine.ports import NoFurtherDraft, VoiceError
-from anima_engine.speech.plan import Brief, Intent
-from anima_models.voice.cue import opening
-from anima_models.voice.prompt import Message, Prompter
+from anima_engine.speech.plan import Brief
+from anima_models.voice.prompt import CONTEXT_TOKENS, Prompter
 from anima_models.voice.remote.endpoint import Endpoint
 from anima_models.voice.remote.privacy import without_private_lines
 from anima_models.voice.remote.refusals import Failure
@@ -37,17 +36,22 @@ NO_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thin
 LOOKS_SPECIAL = re.compile(r"<(?=[|｜]|[</]*\w+>)|\[(?=/?[A-Z_]+\])")
 BYTES_PER_TOKEN = 3
 """The endpoint's tokeniser is unknown. English takes about four, so this errs toward a short prompt."""
+HOSTED_CONTEXT_TOKENS = 16_384
+"""A server of the user's own may have a small context, and Ollama cuts a prompt that is too long without a word."""
+TAIL_SHARE = 0.5
+"""A server reads quickly, so it is given more of the talk than a local voice begins with."""
 
 
 class RemoteVoice(Endpoint):
     """It connects only inside `write`: a draft that the user has not sent never leaves the machine."""
 
     ready = True
-    loaded = False
+    loaded = rested = False
 
     def __init__(self, url: str, model: str) -> None:
         super().__init__(url, model)
-        self._prompter = Prompter(lambda text: -(-len(text.encode(errors="replace")) // BYTES_PER_TOKEN))
+        context_tokens = CONTEXT_TOKENS if self.self_hosted else HOSTED_CONTEXT_TOKENS
+        self._prompter = Prompter(_tokens_in, context_tokens, TAIL_SHARE)
         self._habit: Habit = "unknown"
 
     def write(self, brief: Brief, begun: str, attempt: int) -> Generator[str, None, None]:
@@ -58,8 +62,10 @@ class RemoteVoice(Endpoint):
             raise NoFurtherDraft(f"The reply from {self.url} was not used, because it did not pass Anima's checks.")
         messages = [
             {"role": message.role, "content": _without_markup(message.text)}
-            for message in self._messages(without_private_lines(brief))
+            for message in self._prompter.messages(without_private_lines(brief))
         ]
+        if aside := self._prompter.left_out(brief):
+            yield aside
         ask = partial(self._client.reply, {"model": self.model, "messages": messages, "stream": True})
         thinking = ThinkingFilter(self._habit)
         try:
@@ -73,8 +79,14 @@ class RemoteVoice(Endpoint):
     def warm(self, brief: Brief) -> None:
         """Nothing is sent ahead."""
 
+    def rest(self, brief: Callable[[], Brief], idle_s: float) -> None:
+        """It has no state to get ready."""
+
+    def save(self, brief: Callable[[], Brief]) -> None:
+        """Nor any to keep."""
+
     def unload(self) -> None:
-        """Nothing is held between replies."""
+        self._prompter.frame = None
 
     def unload_if_idle(self, seconds: float) -> bool:
         return False
@@ -86,13 +98,6 @@ class RemoteVoice(Endpoint):
         from anima_models.voice.remote.client import Client
 
         return Client(self)
-
-    def _messages(self, brief: Brief) -> list[Message]:
-        messages = self._prompter.messages(brief)
-        if brief.plan.intent is Intent.SHARE:  # the expression level is in the first words, which cannot be put in here
-            start = opening(brief, self._prompter.clip, 0)
-            messages.append(Message("user", f'{messages.pop().text} (Begin with "{start}".)'))
-        return messages
 
     def _tuning(self, brief: Brief) -> dict[str, object]:
         tuning: dict[str, object] = {"max_tokens": MOST_TOKENS, "temperature": temperature(0)}
@@ -163,6 +168,10 @@ def _polled(read: Callable[[threading.Event], Generator[str, None, None]]) -> Ge
             yield piece
     finally:
         unwanted.set()
+
+
+def _tokens_in(text: str) -> int:
+    return -(-len(text.encode(errors="replace")) // BYTES_PER_TOKEN)
 
 
 def _without_markup(text: str) -> str:
