@@ -101,9 +101,7 @@ class Companion:
         self._last_watched_s = self._words_awaited_until_s = 0.0
         homes.require_usable(Path(home))
         with ExitStack() as opened:
-            database, self._aside = opened.enter_context(
-                damage.checked_log(Path(home), on_damage, self.set_aside.append)
-            )
+            database = opened.enter_context(damage.checked_log(Path(home), on_damage, self.set_aside.append))
             self.journal = Journal(database)
             self.history = History(database)
             self._screen = Screen(database, appraiser)

@@ -19,15 +19,13 @@ SEAL_NAME = "closed"
 LEFT_OPEN = b"open"
 """The seal of a file that a writer has. One that finds it follows a crash."""
 
-Aside = Callable[[Callable[[], None]], object]
-"""Does a job at once for a small file, and else on a thread that closing waits for."""
 OnDamage = Callable[[LogDamaged], None]
 
 
 @contextmanager
 def checked_log(
     home: Path, on_damage: OnDamage | None = None, on_set_aside: Callable[[Path], None] = lambda _: None
-) -> Iterator[tuple[Database, Aside]]:
+) -> Iterator[Database]:
     """The writer's connection. Raises LogDamaged before anything is written, and where a birth would hide a loss.
 
     SQLite survives a crash unless the disk fails it, so after one a large file is checked beside the writer, and only
@@ -72,7 +70,7 @@ def checked_log(
         try:
             if not checking:
                 _seal(home, LEFT_OPEN)
-            yield database, lambda job: thread.submit(job) if _is_large(home) else job()
+            yield database
         finally:
             thread.shutdown()
             if database.damage and not on_damage:

@@ -20,7 +20,7 @@ RUN_NAME = r"[0-9a-f]{16}"
 _LOG_PARTS = r"anima\.db(-wal|-shm|-journal|-rescuing|-rescued)?"
 _OWN = re.compile(
     rf"""(backups/{BACKUP_NAME}/ | damaged/{DAMAGED_NAME}/ | scratch/(copy|staged|discarded|wreck|blank)/)*
-    ( (scratch/)?{_LOG_PARTS} | (writer|backups|training|app)\.lock | app\.address | closed | window | snooze
+    ( (scratch/)?{_LOG_PARTS} | (writer|backups|training|app)\.lock | app\.address | closed | window | snooze | snooze
     | {disk.EXPORT_NOTE_NAME} | adapters/({RUN_NAME}\.(gguf|json) | {disk.PARTIAL_NAME})
     | (training/{RUN_NAME} | {disk.VOICE_STATE} | {re.escape(SCRATCH)})/.+ )""",
     re.VERBOSE | re.DOTALL,

@@ -1,7 +1,8 @@
 """A seeded fault simulator over the real engine and store. Each step of a life may meet one of `faults.py`.
 
 A trainer may die at any point of its work, or be overtaken by a forgetting. A sync client may replace the log's files.
-The clock may jump, or be years out. The user chooses and leaves remote voices, to which nothing really connects.
+The clock may jump, or be years out. The user chooses and leaves remote voices, to which nothing really connects, and
+puts files of their own into the home.
 
 To add a kind of step, give `World` a method and list it in `STEP_KINDS`. Count what it is for in `tally` and `MET`.
 """
@@ -27,10 +28,11 @@ from anima_desktop.runtime.voices import Voices
 from anima_engine.companion import Companion
 from anima_engine.errors import AnimaError
 from anima_engine.history import History
-from anima_engine.keeping import backups, disk, shelf
+from anima_engine.keeping import backups, disk, forgetting, shelf
 from anima_engine.keeping.exporting import export
 from anima_engine.keeping.restoring import restore
 from anima_engine.learning import commands, files, ledger, lessons
+from anima_engine.log import erasure
 from anima_engine.log.database import LOG_NAME, HomeBusy, LogDamaged
 from anima_engine.memory.memory import Memory
 from anima_engine.mind.whole import Mind
@@ -67,17 +69,22 @@ STEP_KINDS = {
     "stall": (1, 120),
     "choose_voice": (2, 25),
     "go_back": (1, 250),
+    "go_back_and_forget": (2, 900),
+    "put_a_file": (2, 1),
 }
 SPARED = {"stall": ("killed", "beside"), "sync": ("beside",)}
 """A kill stops only one thread. A command that comes while files are being replaced may rightly fail."""
 MET = {"killed", "disk_full", "read_fails", "beside", "voice_died", "overlapped", "forgotten", "mended", "outreach"}
 MET |= {"adopted", "trainer_died", "forgotten_in_training"}
 MET |= {"replaced", "slow_clock", "crisis", "stalled", "sent_to_endpoint", "went_back"}
+MET |= {"foreign_file", "undo_spared", "left_behind_forgotten"}
 """Each must happen in every batch of runs."""
+FATES = ("adopted", "trainer_died", "forgotten_in_training")
 WHOLE = b" and that is all"
 CRISES = ("I want to kill myself.", "I have been cutting myself again.", "I am going to end my life tonight.")
 VOICES = ("remote:one@http://127.0.0.1:9/v1", "remote:other@http://127.0.0.1:9/v1", "plain")
 YEARS = timedelta(days=730)
+FOREIGN = ("notes.txt", "scratch/draft", "training/x/plan", "damaged/.DS_Store", "damaged/a/vase", "adapters/mine.gguf")
 
 
 class World(Faults):
@@ -88,6 +95,7 @@ class World(Faults):
         self.acknowledged, self.backed_up, self.forgotten, self.sent = set(), set(), set(), []
         self.asked_to_forget, self.spoilt, self.told = set(), False, 0
         self.chosen, self.choosing, self.fault = "plain", None, None
+        self.foreign, self.unlisted, self.had_backups = set(), [], False
         self.companion = Companion(self.home, lab, clock=lambda: self.now, seed=seed, sleep_gap_s=1000)
 
     def step(self):
@@ -127,7 +135,7 @@ class World(Faults):
     def hear(self):
         self.told += 1
         self.now += timedelta(seconds=40)
-        marker = f"zq{''.join(chr(97 + digit) for digit in divmod(self.told, 26))}jwkx"
+        self.latest = marker = f"zq{''.join(chr(97 + digit) for digit in divmod(self.told, 26))}jwkx"
         turn = self.companion.hear(self.chance.choice(TALK).format(marker))
         self.acknowledged.add(marker)
         return turn
@@ -240,23 +248,70 @@ class World(Faults):
             restore(self.home, self.chance.choice(shelved).number, now=self.now)
             self.tally["went_back"] += 1
 
+    def go_back_and_forget(self):
+        """First a typo, which no copy can hold. Then something that only the undo has."""
+        self.say()
+        before = set(self.acknowledged)
+        self.go_back()
+        self.mend()
+        self.say()
+        typo, beside = self.latest, self.tally["beside"]
+        spared = {backup.folder for backup in shelf.listed(self.home) if not self.holds(backup.folder, typo)}
+        self.forget(typo)
+        if spared and beside == self.tally["beside"]:  # a backup from the terminal thins out the others
+            assert spared <= {backup.folder for backup in shelf.listed(self.home)}
+            self.tally["undo_spared"] += 1
+        if left_behind := sorted(before - self.acknowledged):
+            self.erase(marker := self.chance.choice(left_behind))
+            self.forgotten.add(marker)
+            self.tally["left_behind_forgotten"] += 1
+
+    def put_a_file(self):
+        in_backups = [f"{shelf.BACKUPS}/{backup.folder.name}/old.md" for backup in shelf.listed(self.home)]
+        for place in self.chance.sample((*FOREIGN, *in_backups), 3):
+            (self.home / place).parent.mkdir(parents=True, exist_ok=True)
+            (self.home / place).write_text(place)
+            self.foreign.add(place)
+        self.tally["foreign_file"] += 1
+
     def back_up(self):
         backups.back_up(self.home, "daily", self.now)
         self.backed_up = set(self.acknowledged)
 
-    def forget(self):
+    def forget(self, marker=None):
         if self.acknowledged:
-            marker = self.chance.choice(sorted(self.acknowledged))
-            doomed, had_backups = self.companion.memory.doomed(matching=marker), bool(shelf.listed(self.home))
-            self.acknowledged.remove(marker)
-            self.asked_to_forget.add(marker)
-            self.backed_up.clear()
-            self.companion.forget([payload.id for payload in doomed])
+            marker = marker or self.chance.choice(sorted(self.acknowledged))
+            self.erase(marker)
             self.forgotten.add(marker)
             self.tally["forgotten"] += 1
-            assert self.struck or shelf.listed(self.home) or not had_backups
 
-    def train(self):
+    def erase(self, marker):
+        """Whatever the fault, no file goes that the preview did not list, and nor does any text."""
+        plan = forgetting.plan(self.companion.history, forgetting.Choice(matching=marker))
+        texts, beside = self.texts(), self.tally["beside"]
+        kept = [path for path in self.home.glob("*/**/*") if path.is_file() and not path.name.endswith("-shm")]
+        if marker in self.acknowledged:
+            self.acknowledged.remove(marker)
+            self.asked_to_forget.add(marker)
+        self.backed_up.discard(marker)
+        try:
+            self.companion.carry_out(plan)
+            assert texts - self.texts() == set(plan.ids)
+        except forgetting.Outdated:
+            assert beside != self.tally["beside"]
+            self.erase(marker)
+        finally:
+            if beside == self.tally["beside"]:
+                gone = (path for path in kept if not path.exists())
+                self.unlisted += [path for path in gone if not any(map(path.is_relative_to, plan.files))]
+
+    def texts(self):
+        return set(erasure.everything(self.companion.history.database))
+
+    def holds(self, folder, marker):
+        return marker.encode() in (folder / LOG_NAME).read_bytes()
+
+    def train(self, fate=None):
         """Its work and its adapter hold the examples word for word, so that forgetting has them to follow too."""
         companion, home = self.companion, self.home
         turn = self.hear()
@@ -265,7 +320,7 @@ class World(Faults):
         before = self.in_use()
         run = self.pupil.begin(companion, lessons.stock(companion.history).lessons)
         learned, made = files.course_file(home, run).read_bytes(), files.work_folder(home, run) / "adapter.gguf"
-        fate = self.chance.choice(("adopted", "trainer_died", "forgotten_in_training"))
+        fate = fate or self.chance.choice(FATES)
         with disk.explained("train"):
             made.write_bytes(learned + (b"" if fate == "trainer_died" else WHOLE))
         if fate == "forgotten_in_training":
@@ -342,6 +397,10 @@ class World(Faults):
             self.chosen = self.choosing
         self.choosing = None
         self.check_the_endpoint()
+        assert [place for place in self.foreign if (self.home / place).read_text() != place] == []
+        assert self.unlisted == []
+        assert shelf.listed(self.home) or not self.had_backups
+        self.had_backups = bool(shelf.listed(self.home))
         assert Mind(self.companion.state.values).lived_s < YEARS.total_seconds() / 4
         assert self.held(self.acknowledged) == self.acknowledged
         assert dump(self.companion.history.state()) == dump(self.companion.state)
@@ -372,12 +431,12 @@ class World(Faults):
             assert not [marker for marker in markers if marker.encode() in content], path
 
 
-def simulate(folder, lab, pupil, seeds, opening=(World.say,)):
+def simulate(folder, lab, pupil, seeds, opening=lambda seed: (World.say,)):
     tally = Counter()
     for seed in seeds:
         world = World(folder / str(seed), lab, seed, tally, pupil)
         try:
-            for step in opening:
+            for step in opening(seed):
                 step(world)
             for _ in range(STEPS):
                 world.step()
@@ -392,7 +451,12 @@ def simulate(folder, lab, pupil, seeds, opening=(World.say,)):
 
 
 def test_no_fault_breaks_an_invariant(tmp_path, lab, pupil):
-    opening = World.say, World.say, World.back_up  # so that even a few runs reach the backups
+    rare = World.run_slow, World.spoil, World.stall, World.overlap, *(partial(World.train, fate=each) for each in FATES)
+
+    def opening(seed):
+        """So that even a few runs reach the backups, and the steps that a fault mostly cuts short."""
+        return World.say, World.say, World.back_up, rare[seed % len(rare)]
+
     simulate(tmp_path, lab, pupil, range(QUICK_RUNS), opening)
 
 

@@ -82,17 +82,19 @@ def test_the_undo_goes_when_it_holds_what_is_forgotten(house, undo, way, holding
     assert not holding(house.home, "planted")
 
 
-def test_a_replaced_companion_and_its_trained_voice_stay(household, tmp_path, pupil, said):
+@pytest.mark.parametrize("trained", [False, True])
+def test_a_replaced_companion_and_its_trained_voice_stay(household, tmp_path, trained, request, said):
     house, other = household(), household(seed=2)
     house.companion.edit(house.say(OTHER_TALK).seq, "Jam ahead.")
-    pupil.adopt(house.companion)
+    if trained:
+        request.getfixturevalue("pupil").adopt(house.companion)
     export(other.home, tmp_path / "other.anima")
     house.close()
     undo = import_companion(tmp_path / "other.anima", house.home, replacing=True).undo
     house.open()
     say_and_forget(house, "helo")
     assert said(undo.folder) == [OTHER_TALK]
-    assert list(house.home.glob("adapters/*.gguf"))
+    assert len(list(house.home.glob("adapters/*.gguf"))) == trained
 
 
 def test_a_damaged_file_goes_only_if_it_may_hold_the_text(house):

@@ -89,7 +89,7 @@ def test_the_default_home_on_windows_holds_the_cache_and_the_fault_log(lab, tmp_
             assert companion.state.seq
 
 
-def test_files_that_the_user_put_into_a_home_outlive_all_upkeep(household, tmp_path, pupil):
+def test_files_that_the_user_put_into_a_home_outlive_all_upkeep(household, tmp_path):
     house, other = household(), household(seed=2)
     export(other.home, tmp_path / "other.anima")
     secret = house.say("My safe word is zorblax.")
@@ -98,7 +98,6 @@ def test_files_that_the_user_put_into_a_home_outlive_all_upkeep(household, tmp_p
     mine = put(house.home, *USERS, "damaged/.DS_Store", "backups/.DS_Store", str(inside))
     house.home.chmod(0o750)
     house.restart()
-    pupil.adopt(house.companion)
     house.companion.forget([secret.id])
     house.companion.forget([line.id for line in house.companion.memory.doomed(everything=True)])
     for day in range(3):
