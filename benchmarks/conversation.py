@@ -14,8 +14,10 @@ import argparse
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import closing
+from datetime import timedelta
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -30,6 +32,8 @@ from anima_models.appraisal import LearnedAppraiser
 from anima_models.embedding import MiniLmEmbedder
 from anima_models.voice import LocalVoice
 
+IDLE = timedelta(minutes=10)
+
 
 def lived(life: Life, voice_name: str) -> Iterator[Said]:
     """Through the whole product. It never writes first here, as the bare model cannot."""
@@ -37,13 +41,17 @@ def lived(life: Life, voice_name: str) -> Iterator[Said]:
     embedder.fetch()
     with (
         tempfile.TemporaryDirectory() as home,
-        closing(LocalVoice(voice_name)) as voice,
         Simulation(Path(home), life.messages[0].at, LearnedAppraiser(), embedder) as simulation,
+        closing(LocalVoice(voice_name, home=Path(home))) as voice,
     ):
         companion = simulation.companion
         companion.configure(replace(companion.state.settings, outreach=False))
         companion.set_profile(Profile(life.companion, life.user, life.persona))
         for turn, message in enumerate(life.messages):
+            if message.at - simulation.now > IDLE:  # as the app does after a conversation
+                voice.rest(companion.opening_brief, 0)
+                while voice.loaded and not voice.unload_if_idle(0):
+                    time.sleep(0.2)
             list(simulation.wait(message.at))
             reply = companion.say(message.say, voice)
             assert not reply.trouble, reply.trouble

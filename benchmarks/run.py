@@ -25,6 +25,7 @@ BESIDE_THE_SOAK = {
     "speech": "benchmarks/speech.py",
     "facts": "benchmarks/facts.py",
     "locomo": "benchmarks/locomo.py",
+    "conversation": "benchmarks/conversation.py",
     "voice-replies": "benchmarks/voice_replies.py",
     "features": "benchmarks/features.py",
     "health": "-m anima_desktop lab health",

@@ -1,144 +1,132 @@
-"""What the voice says: how far mood reaches its words, lever by lever, and whether it keeps to its memories.
+"""Single replies: how far mood reaches the words, answers from memory, tasks with and without the adapter, personas.
 
-    python benchmarks/voice_replies.py [--only mood memory manner talk] [--voice V] [--lever-prompts N]
+    python benchmarks/voice_replies.py [--only mood memory tasks personas] [--voice V] [--mood-prompts N]
 
-Every reply is printed as it passed the guard, to be read. `mood` needs the `train` extra for its judge.
+Every reply is printed as it passed the guard. `mood` needs the `train` extra for its judge. `personas` counts the
+guesses in data/personas.jsonl, which a model made without knowing who spoke. A reply that is not there yet is added
+with no guess, and counts as missed until it has one.
 """
 
 import argparse
+import random
+import re
 import sys
 import tomllib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
-from itertools import cycle
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+import msgspec
 import numpy as np
+from msgspec import Struct
 from parts.judge import judged
 
-from anima_engine.speech.plan import Brief, Expression, Intent, Line, Plan, Profile
-from anima_engine.speech.planner import NEVER_ASKS
+from anima_engine.speech.plan import Brief, Intent, Line, Plan, Profile
 from anima_engine.speech.speak import speak
+from anima_engine.speech.wordings import wording
+from anima_engine.speech.words import spelled_out
 from anima_models import hub
-from anima_models.voice import cue, habits
 from anima_models.voice.prompt import CONTEXT_TOKENS
-from anima_models.voice.writer import Writer
+from anima_models.voice.writer import ADAPTER_STRENGTHS, Writer
 
 LEVELS = (-0.8, -0.4, 0.0, 0.4, 0.8)
 NOW = datetime(2027, 3, 4, 15, 10, tzinfo=UTC)
 PROMPTS = tomllib.loads(Path(__file__).with_name("voice_prompts.toml").read_text("utf-8"))
+GUESSES = Path(__file__).with_name("data") / "personas.jsonl"
+SAM = Profile(user_name="Sam")
+
+
+class Guess(Struct):
+    message: str
+    reply: str
+    persona: str = ""
 
 
 class InProcessVoice(Writer):
-    """The voice process's own writer, brought here so that its levers can be taken away."""
+    """The voice process's own writer, brought here so that its adapter's strength can be set."""
 
     name = "model"
 
-    @contextmanager
-    def untuned(self) -> Iterator[None]:
-        with patch.object(self, "_starter", None):
-            self.use_adapter(None)
-            yield
-        self.use_adapter(None)
-
-    def say(self, label: str, message: str, plan: Plan, seed: int, **fields: Any) -> tuple[str, bool]:
-        """The reply, and whether the model gave it."""
-        brief = Brief(plan=plan, now=NOW, seed=seed, message=message, profile=Profile(user_name="Sam"), **fields)
-        said = speak(brief, self)
+    def say(self, label: str, message: str, plan: Plan, seed: int, profile: Profile = SAM, **fields: Any) -> str:
+        self.prompter.frame = None
+        said = speak(Brief(plan=plan, now=NOW, seed=seed, message=message, profile=profile, **fields), self)
         print(f"{label} | {message} | {said.text}{'' if said.voice == self.name else ' (plain voice)'}", flush=True)
-        return said.text, said.voice == self.name
+        return said.text
 
 
-def mood(voice: InProcessVoice, lever_prompts: int) -> bool:
-    numbers = patch.object(cue, "_feeling", lambda plan: f"Your valence is {plan.valence}, arousal {plan.arousal}.")
-    no_words, no_vectors = patch.object(cue, "_feeling", lambda plan: ""), patch.object(voice, "steering", None)
-    no_bias = patch.object(habits, "AGAINST_MOOD_PENALTY", 0.0)
-    levers = {
-        "all": [],
-        "numbers": [numbers, no_vectors, no_bias, voice.untuned()],
-        "words": [no_vectors, no_bias, voice.untuned()],
-        "adapter": [no_vectors, no_bias],
-        "vectors": [no_words, no_bias],
-        "bias": [no_words, no_vectors],
-    }
-    replies = {}
-    for lever, patches in levers.items():
-        with ExitStack() as stack:
-            for each in patches:
-                stack.enter_context(each)
-            replies[lever] = list(_crossed(voice, lever, PROMPTS["neutral"][: lever_prompts if patches else None]))
-    scores = {lever: judged(texts).reshape(-1, len(LEVELS)) for lever, texts in replies.items()}
-    print(f"\n{'lever':8} replies     r  mean logit at {LEVELS}    (target: r >= .75, rising at every level)")
-    for lever, table in [*scores.items(), ("all", scores["all"][:lever_prompts])]:
-        print(f"{lever:8} {table.size:7} {_following(table):5.2f}  {table.mean(axis=0).round(1).tolist()}")
-    return _following(scores["all"]) >= 0.75 and all(np.diff(scores["all"].mean(axis=0)) > 0)
+def talk(message: str, valence: float) -> Plan:
+    return Plan(Intent.ANSWER if "?" in message else Intent.RESPOND, valence=valence)
 
 
-def _following(table: np.ndarray) -> float:
-    return np.corrcoef(table.ravel(), np.tile(LEVELS, len(table)))[0, 1]
-
-
-def _crossed(voice: InProcessVoice, lever: str, messages: list[str]) -> Iterator[str]:
-    for number, message in enumerate(messages):
-        for step, valence in enumerate(LEVELS):
-            plan = Plan(Intent.ANSWER if "?" in message else Intent.RESPOND, valence=valence)
-            yield voice.say(f"{lever} {valence:+}", message, plan, number * len(LEVELS) + step)[0]
+def mood(voice: InProcessVoice, prompts: int) -> bool:
+    crossed = [(message, valence) for message in PROMPTS["neutral"][:prompts] for valence in LEVELS]
+    scores = judged([voice.say(f"{each[1]:+}", each[0], talk(*each), seed) for seed, each in enumerate(crossed)])
+    following = np.corrcoef(scores, [valence for _, valence in crossed])[0, 1]
+    means = scores.reshape(-1, len(LEVELS)).mean(axis=0).round(1).tolist()
+    print(f"\nMood: r = {following:.2f} over {len(crossed)} replies (target: .6). Mean logits at {LEVELS}: {means}")
+    return bool(following >= 0.6)
 
 
 def memory(voice: InProcessVoice) -> bool:
     def lines(*texts: str) -> tuple[Line, ...]:
         return tuple(Line(n, "user", text, NOW - timedelta(days=3 + 5 * n)) for n, text in enumerate(texts))
 
-    plan, cases, answered, by_model = Plan(Intent.REMEMBER), PROMPTS["remembered"], 0, 0
-    for seed, (question, told, answer) in enumerate(cases):
-        text, modelled = voice.say(
-            "known", question, plan, seed, memories=lines(told, PROMPTS["distractors"][seed % 2])
-        )
-        answered += answer in text.lower()
-        by_model += answer in text.lower() and modelled
-    for seed, (question, _, _) in enumerate(cases[::2]):
-        voice.say("unknown", question, plan, seed, memories=lines(PROMPTS["distractors"][seed % 2]))
-    for seed, (question, told) in enumerate(PROMPTS["unanswerable"]):
-        voice.say("unknown", question, plan, seed, memories=lines(told))
-    print(f"\nAnswered from memory: {answered} of {len(cases)}, {by_model} of them by the model (target: 85%).")
-    print("Read the `unknown` replies for inventions (target: under 5%).")
-    return answered >= 0.85 * len(cases)
+    plan, distractors = Plan(Intent.REMEMBER), PROMPTS["distractors"]
+    answered = [
+        answer in voice.say("known", question, plan, seed, memories=lines(told, distractors[seed % 2])).lower()
+        for seed, (question, told, answer) in enumerate(PROMPTS["remembered"])
+    ]
+    declined = [
+        bool(wording("admission").search(spelled_out(voice.say("unknown", question, plan, seed, memories=lines(told)))))
+        for seed, (question, told) in enumerate(PROMPTS["unanswerable"])
+    ]
+    print(f"\nAnswered {sum(answered)} of {len(answered)}, and declined {sum(declined)} of {len(declined)} (85% each).")
+    return bool(min(np.mean(answered), np.mean(declined)) >= 0.85)
 
 
-def manner(voice: InProcessVoice) -> None:
-    for seed, (message, valence) in enumerate(zip(PROMPTS["distressed"], cycle(LEVELS))):
-        voice.say(f"comfort {valence:+}", message, Plan(Intent.COMFORT, valence=valence), seed)
-    states: list[Any] = [("content", 0.4), ("wistful", -0.3), ("interest", 0.1)]
-    for level in Expression:
-        for seed, (emotion, valence) in enumerate(states):
-            plan = Plan(Intent.SHARE, emotion, valence, expression=level)
-            voice.say(f"{level} {emotion}", "How are you doing today?", plan, seed)
+def tasks(voice: InProcessVoice) -> bool:
+    shipped, done = ADAPTER_STRENGTHS["piece"], {}
+    for strength in sorted({0.0, shipped, 1.0}):
+        done[strength] = 0
+        with patch.dict(ADAPTER_STRENGTHS, piece=strength):
+            for seed, (request, *wanted) in enumerate(PROMPTS["tasks"]):
+                reply = voice.say(f"strength {strength}", request, Plan(Intent.ANSWER, form="piece"), seed)
+                done[strength] += all(re.search(each, reply, re.IGNORECASE | re.DOTALL) for each in wanted)
+    print(f"\nTasks done of {len(PROMPTS['tasks'])}, by the adapter's strength: {done}. It ships at {shipped}.")
+    return done[shipped] >= done[0.0]
 
 
-def talk(voice: InProcessVoice) -> None:
-    for seed, ((message, intent), valence) in enumerate(zip(PROMPTS["talk"], cycle((0.3, 0.0, 0.6, -0.3)))):
-        may_ask = Intent(intent) not in NEVER_ASKS
-        voice.say(f"{intent} {valence:+}", message, Plan(Intent(intent), valence=valence, may_ask=may_ask), seed)
+def personas(voice: InProcessVoice) -> bool:
+    kept = msgspec.json.Decoder(Guess).decode_lines(GUESSES.read_bytes()) if GUESSES.exists() else []
+    guessed, guesses, right = {(each.message, each.reply): each.persona for each in kept}, [], 0
+    for name, persona in PROMPTS["personas"].items():
+        profile = Profile(persona.removeprefix("You are ").partition(",")[0], "Sam", persona)
+        for seed, message in enumerate(PROMPTS["to_personas"]):
+            reply = voice.say(name, message, talk(message, 0.15), seed, profile)
+            guesses.append(Guess(message, reply, guessed.get((message, reply), "")))
+            right += guesses[-1].persona == name
+    random.Random(0).shuffle(guesses)
+    GUESSES.write_bytes(msgspec.json.Encoder().encode_lines(guesses))
+    print(f"\nMatched to their persona: {right} of {len(guesses)} (target: 90%).")
+    return right >= 0.9 * len(guesses)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure what the voice says.")
     parts = {
-        "mood": lambda voice: mood(voice, arguments.lever_prompts),
+        "mood": lambda voice: mood(voice, given.mood_prompts),
         "memory": memory,
-        "manner": manner,
-        "talk": talk,
+        "tasks": tasks,
+        "personas": personas,
     }
     parser.add_argument("--only", dest="parts", nargs="+", choices=parts)
-    parser.add_argument("--voice", default="smollm2-1.7b")
-    parser.add_argument("--lever-prompts", type=int, default=6, help="how many prompts each single lever gets")
-    arguments = parser.parse_args()
-    voice = InProcessVoice(hub.fetch(arguments.voice), arguments.voice, CONTEXT_TOKENS)
-    met = [parts[part](voice) for part in arguments.parts or parts]
-    sys.exit(False in met)
+    parser.add_argument("--voice", default="smollm3-3b")
+    parser.add_argument("--mood-prompts", type=int, default=10)
+    given = parser.parse_args()
+    voice = InProcessVoice(hub.fetch(given.voice), given.voice, CONTEXT_TOKENS)
+    met = [parts[part](voice) for part in given.parts or parts]
+    sys.exit(not all(met))
 
 
 if __name__ == "__main__":

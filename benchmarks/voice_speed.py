@@ -1,142 +1,131 @@
-"""How soon the first checked sentence comes, through the real voice process, beside bare llama-cpp-python.
+"""How soon a reply's first eight words are shown at turn 30, through the whole product, beside bare llama-cpp-python.
 
     python benchmarks/voice_speed.py [--voice V]
 
-On a busy machine, set ANIMA_VOICE_THREADS=1 and read the CPU column: it is what one free core would take.
+The earlier turns are replayed from the corpus. It goes by the clock, so it needs the machine to itself.
 """
 
 import argparse
-import re
 import statistics
+import tempfile
+import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
-from datetime import UTC, datetime
-from itertools import islice
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import psutil
 from llama_cpp import Llama
-from msgspec.structs import replace
+from peers.bare_chat import PERSONA, PROMPT
 
-from anima_engine.speech.plan import Brief, Intent, Line, Plan
-from anima_engine.speech.speak import speak
+from anima_engine.companion import Companion
+from anima_engine.lab.simulator import Simulation
+from anima_engine.speech.plan import Utterance
 from anima_models import hub
+from anima_models.appraisal import LearnedAppraiser
+from anima_models.embedding import MiniLmEmbedder
 from anima_models.threads import thread_count
+from anima_models.training.corpus import starter_lives
 from anima_models.voice import LocalVoice
-from anima_models.voice.prompt import CONTEXT_TOKENS, Prompter
+from anima_models.voice.prompt import CONTEXT_TOKENS
 
-NOW = datetime(2027, 3, 4, 19, 0, tzinfo=UTC)
-THINGS = ("garden", "commute", "kitchen", "choir", "bicycle", "essay", "attic")
-WRITTEN_TOKENS = 20
-DRAFTS = 7
-
-Times = tuple[float, float]
-
-
-def turn(number: int) -> Brief:
-    def said(at: int) -> str:
-        return f"I spent about an hour on the {THINGS[at % len(THINGS)]} today and it went better than I expected"
-
-    replies = "That sounds like an hour well spent. What made the difference this time?"
-    texts = [text for at in range(number) for text in (said(at), replies)]
-    lines = tuple(Line(at, "companion" if at % 2 else "user", text, NOW) for at, text in enumerate(texts))
-    return Brief(
-        plan=Plan(Intent.RESPOND, valence=0.3), now=NOW, seed=number, message=said(number), history=lines[-40:]
-    )
-
-
-def clocks(voice: LocalVoice | None = None) -> Times:
-    """Wall and CPU seconds, the voice process's included."""
-    child = sum(psutil.Process(voice.pid).cpu_times()[:2]) if voice and voice.pid else 0.0
-    return time.perf_counter(), time.process_time() + child
-
-
-def since(start: Times, voice: LocalVoice | None = None) -> Times:
-    wall, cpu = clocks(voice)
-    return wall - start[0], cpu - start[1]
+TURNS = [(turn.brief.message, turn.reply) for life in starter_lives(("places",)) for turn in life if turn.brief.message]
+EARLIER, TIMED, WORDS = 29, 7, 8
+UNTYPED_CHARACTERS = 8
+"""Of a message, typed after the last pause."""
 
 
 def settle(voice: LocalVoice) -> None:
     """Wait until the voice has read all it was given."""
     process, before = psutil.Process(voice.pid), None
     while before != (before := process.cpu_times()[:2]):
-        time.sleep(0.4)
+        time.sleep(0.5)
 
 
-def first_sentence(voice: LocalVoice, brief: Brief) -> Times:
-    start, shown = clocks(voice), []
-    said = speak(brief, voice, on_sentence=lambda _: shown.append(since(start, voice)))
-    assert said.voice == voice.name, said.trouble
-    return shown[0]
+def first_words_s(companion: Companion, voice: LocalVoice, message: str, reply: str) -> float:
+    """From Enter until eight words are shown, or all of a shorter reply. The corpus's reply is what is kept."""
+    start, shown, enough = time.perf_counter(), [], threading.Event()
+
+    def show(sentence: str) -> None:
+        shown.extend(sentence.split())
+        if len(shown) >= WORDS:
+            enough.set()
+
+    turn = companion.hear(message)
+    said = turn.speak(voice, show, enough)
+    taken = time.perf_counter() - start
+    assert not said.trouble, said.trouble
+    companion.spoke(turn, Utterance(reply, voice.name))
+    print(f"{taken:5.1f} s, {said.voice}: {said.text}", flush=True)
+    return taken
 
 
-def per_token(pieces: Iterator[str], now: Callable[[], Times]) -> Times:
-    stamps = [now() for _ in islice(filter(None, pieces), WRITTEN_TOKENS)]
-    return (stamps[-1][0] - stamps[0][0]) / (len(stamps) - 1), (stamps[-1][1] - stamps[0][1]) / (len(stamps) - 1)
-
-
-def median(times: list[Times]) -> Times:
-    return statistics.median(wall for wall, _ in times), statistics.median(cpu for _, cpu in times)
-
-
-def ours(name: str) -> dict[str, Times]:
-    rows: dict[str, list[Times]] = {"typed": [], "pasted": [], "token": []}
-    with closing(LocalVoice(name)) as voice:
-        for number in range(0, 29, 4):
-            voice.warm(turn(number))
+def ours(name: str, home: Path) -> dict[str, float]:
+    embedder = MiniLmEmbedder()
+    embedder.fetch()
+    with (
+        Simulation(home, datetime(2027, 3, 4, 19, tzinfo=UTC), LearnedAppraiser(), embedder) as simulation,
+        closing(LocalVoice(name, home=home)) as voice,
+    ):
+        companion, typed = simulation.companion, []
+        voice.warm(companion.opening_brief())  # so that its frame begins with the conversation
+        settle(voice)
+        for message, reply in TURNS[:EARLIER]:
+            simulation.now += timedelta(minutes=1)
+            companion.spoke(companion.hear(message), Utterance(reply, name))
+        for message, reply in TURNS[EARLIER : EARLIER + TIMED]:
+            voice.warm(companion.opening_brief(message[:-UNTYPED_CHARACTERS]))
             settle(voice)
-        for number in range(29, 35):
-            brief, kind = turn(number), ("pasted", "typed")[number % 2]
-            voice.warm(replace(brief, message=brief.message[:-8] if kind == "typed" else ""))
-            settle(voice)
-            rows[kind].append(first_sentence(voice, brief))
-        for attempt in range(DRAFTS):
-            with closing(
-                voice.write(turn(34), "Three things come to mind about that, and the first", attempt)
-            ) as pieces:
-                rows["token"].append(per_token(pieces, lambda: clocks(voice)))
-        voice.unload()
-        rows["cold"] = [first_sentence(voice, turn(30))]
-    return {row: median(times) for row, times in rows.items()}
+            typed.append(first_words_s(companion, voice, message, reply))
+        memory_bytes = psutil.Process(voice.pid).memory_info().rss
+        voice.rest(companion.opening_brief, 0)
+        while not voice.unload_if_idle(0):
+            time.sleep(0.5)
+        cold = first_words_s(companion, voice, *TURNS[EARLIER + TIMED])
+    return {"typed, s": statistics.median(typed), "from unloaded, s": cold, "memory, GB": memory_bytes / 1e9}
 
 
-def bare(name: str) -> dict[str, Times]:
-    """The same prompt with the state at its top, where a change makes the model read everything again."""
-    threads = thread_count()
+def bare(name: str) -> dict[str, float]:
+    """It keeps what it has read between turns, as llama-cpp-python does by itself, and shows each word unchecked."""
+    threads, start = thread_count(), time.perf_counter()
     model = Llama(str(hub.fetch(name)), n_ctx=CONTEXT_TOKENS, n_threads=threads, n_threads_batch=threads, verbose=False)
-    prompter = Prompter(lambda text: len(model.tokenize(text.encode(), add_bos=False)))
-    prompts = [prompter.messages(turn(number)) for number in (*range(0, 29, 4), 29)]
-    messages = [{"role": message.role, "content": message.text} for message in prompts[-1]]
-    messages[0]["content"] = f"You feel content. {messages[0]['content']}"
+    messages = [{"role": "system", "content": PROMPT.format(name="Anima", user="", persona=PERSONA) + " /no_think"}]
+    for message, reply in TURNS[:EARLIER]:
+        messages += [{"role": "user", "content": message}, {"role": "assistant", "content": reply}]
 
-    def draft(seed: int) -> Iterator[str]:
-        chunks = model.create_chat_completion(messages, stream=True, seed=seed, logit_bias={model.token_eos(): -100})
-        return (chunk["choices"][0]["delta"].get("content", "") for chunk in chunks)
+    def turn_s(message: str, reply: str, since: Callable[[], float] = time.perf_counter) -> float:
+        begun, text = since(), ""
+        messages.append({"role": "user", "content": message})
+        for chunk in model.create_chat_completion(messages, stream=True, seed=0):
+            if len((text := text + chunk["choices"][0]["delta"].get("content", "")).split()) > WORDS:
+                break
+        taken = time.perf_counter() - begun
+        messages.append({"role": "assistant", "content": reply})
+        model.create_chat_completion(
+            [*messages, {"role": "user", "content": ""}], max_tokens=1
+        )  # as if it had written it
+        return taken
 
-    start, text, pieces = clocks(), "", draft(0)
-    while not re.search(r"[.!?]\s", text):
-        text += next(pieces)
-    return {"reread": since(start), "token": median([per_token(draft(seed), clocks) for seed in range(DRAFTS)])}
+    cold = turn_s(*TURNS[EARLIER], lambda: start)
+    typed = [turn_s(*turn) for turn in TURNS[EARLIER + 1 : EARLIER + TIMED]]
+    memory_bytes = psutil.Process().memory_info().rss
+    return {"typed, s": statistics.median(typed), "from unloaded, s": cold, "memory, GB": memory_bytes / 1e9}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time the voice.")
-    parser.add_argument("--voice", default="smollm2-1.7b")
+    parser.add_argument("--voice", default="smollm3-3b")
     name = parser.parse_args().voice
     hub.fetch(name)
-    mine, theirs = ours(name), bare(name)
-    rows = {
-        "turn 30, typed (median of 3), s": (mine["typed"], "3.5 on two cores"),
-        "turn 30, pasted (median of 3), s": (mine["pasted"], "3.5 on two cores"),
-        "from unloaded, s": (mine["cold"], "10 on two cores"),
-        "state at the top, s": (theirs["reread"], ""),
-        "  times later than typed": ([a / b for a, b in zip(theirs["reread"], mine["typed"], strict=True)], ">= 4"),
-        f"writing (median of {DRAFTS}), tokens/s": ([1 / each for each in mine["token"]], ""),
-        "  share of bare speed": ([a / b for a, b in zip(theirs["token"], mine["token"], strict=True)], ">= 0.85"),
-    }
-    print(f"{f'{name}, {thread_count()} thread(s)':34} {'wall':>6} {'CPU':>6}  target")
-    for row, ((wall, cpu), target) in rows.items():
-        print(f"{row:34} {wall:6.2f} {cpu:6.2f}  {target}")
+    with tempfile.TemporaryDirectory() as home:
+        mine = ours(name, Path(home))
+    print(mine, flush=True)
+    theirs, targets = bare(name), (4, 12, 3)
+    print(f"{f'{name}, {thread_count()} thread(s)':26} {'ours':>6} {'bare':>6}  target")
+    for row, target in zip(mine, targets, strict=True):
+        print(f"{row:26} {mine[row]:6.1f} {theirs[row]:6.1f}  {target}")
+    raise SystemExit(any(figure > target for figure, target in zip(mine.values(), targets, strict=True)))
 
 
 if __name__ == "__main__":

@@ -19,7 +19,6 @@ needs_data = pytest.mark.skipif("ANIMA_DATA" not in os.environ, reason="set ANIM
         pytest.param("appraisal", marks=needs_data),
         pytest.param("locomo", marks=needs_data),
         "facts",
-        "voice_replies",
         "training_manners",
     ],
 )
