@@ -63,7 +63,7 @@ __all__ = ["Companion", "Reply", "Turn"]
 
 LONGEST_MESSAGE = 100_000
 LONGEST_PROFILE_TEXT = 100_000
-LONGEST_CORRECTION = 2_000
+LONGEST_CORRECTION = 10_000
 SLEEP_GAP_S = 300.0
 WORDS_AWAITED_S = 900.0
 """An outreach whose words have not come by then may be planned again."""

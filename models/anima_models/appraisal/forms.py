@@ -35,5 +35,5 @@ def chances(weights: NDArray[np.float16], text: str, outputs: NDArray[np.float64
     """For each of FORMS."""
     found = features(text, outputs)
     scores = found[found != 0] @ weights[found != 0].astype(np.float64)
-    odds: NDArray[np.float64] = np.exp(scores - scores.max())
-    return odds / odds.sum()
+    odds = np.exp(scores - scores.max())
+    return np.asarray(odds / odds.sum())

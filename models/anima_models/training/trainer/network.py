@@ -44,7 +44,7 @@ class Network:
         config._attn_implementation = "anima"
         with torch.device("meta"):
             lora = peft.LoraConfig(r=rank, lora_alpha=rank, target_modules=targets)
-            self.model: Any = peft.get_peft_model(AutoModel.from_config(config), lora)
+            self.model: Any = peft.get_peft_model(AutoModel.from_config(config), lora)  # type: ignore[no-untyped-call]
         self._rotary = type(self.model.rotary_emb)(config).to(self.device)
 
     def load(self) -> Iterator[float]:
