@@ -5,6 +5,8 @@ from datetime import timedelta
 import pytest
 
 from anima_engine.history import History
+from anima_engine.keeping import backups, shelf
+from anima_engine.keeping.restoring import restore
 from anima_engine.life import LongAbsence
 from anima_engine.mind.clock import Slept
 from anima_engine.mind.whole import Mind
@@ -51,6 +53,17 @@ def test_a_jump_is_taken_back_only_once(house):
     house.skip(days=730)
     with pytest.raises(LongAbsence):
         house.say("Hello.")
+
+
+@pytest.mark.parametrize("days", [-730, 730])
+def test_backups_by_a_wrong_clock_do_not_end_the_undo_of_a_restore(house, days):
+    backups.back_up(house.home, now=house.now)
+    house.say("Only the undo will hold this.")
+    house.close()
+    undo = restore(house.home, 1, now=house.now).undo
+    for _ in range(3):
+        backups.back_up(house.home, "daily", house.now + timedelta(days=days))
+    assert undo in shelf.listed(house.home)
 
 
 def test_a_subject_that_was_closed_meanwhile_stays_closed(house):

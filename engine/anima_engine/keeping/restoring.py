@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from anima_engine.errors import AnimaError
 from anima_engine.history import History
-from anima_engine.keeping import carrying, copies, disk, leftovers, salvage, shelf
+from anima_engine.keeping import carrying, copies, disk, leftovers, replacement, salvage, shelf
 from anima_engine.keeping.backups import shelve
 from anima_engine.keeping.events import BackupRestored
 from anima_engine.keeping.salvage import Salvaged
@@ -106,6 +106,7 @@ def as_writer(home: Path) -> Iterator[None]:
         except Timeout:
             raise AnimaError("its voice is being trained: let that finish, or `anima train --cancel` ends it") from None
         with idle:
+            replacement.finish(home)
             yield
 
 

@@ -19,6 +19,8 @@ EVERY = timedelta(hours=20)
 NEWEST_KEPT = 2
 DAYS_KEPT, WEEKS_KEPT, MONTHS_KEPT = 3, 3, 3
 UNDO_KEPT = timedelta(days=30)
+UNDO_OUTLASTS_BACKUPS = 10
+"""So that a start with the clock years out does not end those days."""
 BUDGET_BYTES = 1_000_000_000
 
 Occasion = Literal["daily", "manual", "forgetting", "before-restore", "restored", "before-migration"]
@@ -110,7 +112,11 @@ def surplus(backups: list[Backup]) -> list[Backup]:
         return list(last.values())[:count]
 
     kept = backups[:NEWEST_KEPT]
-    recent = [old for old in backups[NEWEST_KEPT:] if abs(kept[0].at - old.at) < UNDO_KEPT]
+    recent = [
+        old
+        for old in backups[NEWEST_KEPT:]
+        if kept[0].at - old.at < UNDO_KEPT or kept[0].number - old.number < UNDO_OUTLASTS_BACKUPS
+    ]
     kept += [old for old in recent if old.occasion == "before-restore"]  # the only copy of what was replaced
     for backup in (
         *(old for old in recent if old.occasion == "before-migration"),
