@@ -20,8 +20,11 @@ GPU_BATCH_TOKENS = 512
 ALL_LAYERS = 999
 RUNTIME = llama_cpp.__version__
 RECURRENT_PART = llama_cpp.LLAMA_STATE_SEQ_FLAGS_PARTIAL_ONLY
-SETTLED_CHECKPOINTS = 2
-"""The one before the last serves a reply that is reworded."""
+ALL_SEQUENCES = -1
+CHECKPOINTS_A_SIDE = 2
+"""Up to where the prompt is settled, they serve a reworded reply and new notes; after it, an edit and a redraw."""
+TAIL_TOKENS = 64
+"""The end of a prompt, which the next one is likely to replace: the cue, or the last words typed."""
 
 
 class Model(Vocabulary):
@@ -39,8 +42,6 @@ class Model(Vocabulary):
         self.width: int = llama_cpp.llama_model_n_embd(self._model)
         self._cached: list[int] = []
         """The tokens that were read unsteered. Whatever llama.cpp holds after them is dropped by the next `read`."""
-        self._earliest = 0
-        """How far back the cache can go without being read again from the start."""
         self._is_recurrent = llama_cpp.llama_model_is_recurrent(self._model) or llama_cpp.llama_model_is_hybrid(
             self._model
         )
@@ -61,6 +62,7 @@ class Model(Vocabulary):
         settings = llama_cpp.llama_context_default_params()
         settings.n_ctx = self.context_tokens
         settings.n_batch = settings.n_ubatch = self._batch_tokens
+        settings.swa_full = True  # keeps what has left a sliding window, so that the cache can go back
         settings.n_threads = settings.n_threads_batch = thread_count()
         if not gpu_layers:  # on a processor it is a fifth slower, once a conversation has some length
             settings.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
@@ -79,24 +81,27 @@ class Model(Vocabulary):
         self.steer(None)
         self._adapt(0.0)
         self.keep(tokens)
-        for stop in (_shared(settled, tokens), len(tokens)):
+        settled_at = _shared(settled, tokens)
+        stops = [settled_at, max(settled_at, len(tokens) - TAIL_TOKENS)] if self._is_recurrent else []
+        for stop in (*stops, len(tokens)):
             while len(self._cached) < stop:
                 batch = tokens[len(self._cached) : min(stop, len(self._cached) + self._batch_tokens)]
                 self._decode(batch)
                 self._cached += batch
                 yield len(batch)
-            if self._is_recurrent and len(self._cached) == stop > 0:
-                self._checkpoint(stop, _shared(settled, tokens))
+            if len(self._cached) == stop:
+                self._checkpoint(settled_at)
 
     def keep(self, tokens: Sequence[int]) -> list[int]:
         """Go back to the longest beginning of these tokens that the cache can give, and return it."""
         kept = _shared(tokens, self._cached)
         self._checkpoints = {at: state for at, state in self._checkpoints.items() if at <= kept}
-        if kept < self._earliest:
-            kept = self._earliest = 0
-        elif self._is_recurrent and kept <= llama_cpp.llama_memory_seq_pos_max(self._memory, 0):
+        # A recurrent layer holds its last position alone, and a cache that has lost its beginning cannot step back.
+        has_beginning = llama_cpp.llama_memory_seq_pos_min(self._memory, 0) <= 0
+        if not has_beginning and kept <= llama_cpp.llama_memory_seq_pos_max(self._memory, 0):
             kept = max(self._checkpoints, default=0)
-            kept *= bool(kept) and self._set_state(self._checkpoints[kept], RECURRENT_PART)
+            if kept and not self._set_state(self._checkpoints[kept], RECURRENT_PART):
+                kept = 0
         if not (kept and llama_cpp.llama_memory_seq_rm(self._memory, 0, kept, -1)):
             llama_cpp.llama_memory_clear(self._memory, self._is_recurrent)
             kept, self._checkpoints = 0, {}
@@ -105,8 +110,11 @@ class Model(Vocabulary):
 
     def state(self, flags: int = 0) -> bytes:
         """The cache as the last `read` or `keep` left it."""
-        buffer = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size_ext(self.context, 0, flags))()
-        size = llama_cpp.llama_state_seq_get_data_ext(self.context, buffer, len(buffer), 0, flags)
+        # Asked for one sequence, llama.cpp leaves out what has left a sliding window. A recurrent state that was
+        # asked for as all of them cannot be set as one.
+        sequence = 0 if self._is_recurrent else ALL_SEQUENCES
+        buffer = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size_ext(self.context, sequence, flags))()
+        size = llama_cpp.llama_state_seq_get_data_ext(self.context, buffer, len(buffer), sequence, flags)
         return bytes(memoryview(buffer)[:size])
 
     def restore(self, tokens: list[int], state: bytes) -> bool:
@@ -115,17 +123,17 @@ class Model(Vocabulary):
         if not self._set_state(state):
             return False
         self._cached = list(tokens)
-        # A saved state holds only the sliding window's last stretch, and going back needs what came before it.
-        self._earliest = len(tokens) if 0 < llama_cpp.llama_model_n_swa(self._model) < len(tokens) else 0
-        if self._is_recurrent:
-            self._checkpoint(len(tokens), len(tokens))
+        self._checkpoint(len(tokens))
         return True
 
-    def _checkpoint(self, at: int, settled: int) -> None:
-        """A recurrent layer cannot step back, so its state is kept where the prompt is settled and where it ends."""
-        earlier = sorted(place for place in self._checkpoints if place <= settled)[-SETTLED_CHECKPOINTS:]
-        state = self._checkpoints.get(at) or self.state(RECURRENT_PART)
-        self._checkpoints = {place: self._checkpoints[place] for place in earlier} | {at: state}
+    def _checkpoint(self, settled_at: int) -> None:
+        """Copy the state of the recurrent layers, to come back to. Few are kept: each is 50 MB for Qwen3.5-4B."""
+        if self._is_recurrent and (at := len(self._cached)) and at not in self._checkpoints:
+            settled = [place for place in (*self._checkpoints, at) if place <= settled_at]
+            later = [place for place in (*self._checkpoints, at) if place > settled_at]
+            for place in (*settled[:-CHECKPOINTS_A_SIDE], *later[:-CHECKPOINTS_A_SIDE]):
+                del self._checkpoints[place]
+            self._checkpoints[at] = self.state(RECURRENT_PART)
 
     def _set_state(self, state: bytes, flags: int = 0) -> bool:
         buffer = (ctypes.c_uint8 * len(state)).from_buffer_copy(state)

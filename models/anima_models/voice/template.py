@@ -17,6 +17,13 @@ PLACEHOLDER = "\ue000{}\ue001"
 PLACEHOLDERS = re.compile(PLACEHOLDER.format(r"(\d+)"))
 OWN_SYSTEM_TEXT = "/system_override"
 """Keeps SmolLM3's template from putting today's date first, which would void a saved state each day."""
+EMPTY_THOUGHTS = {
+    "<think>": "<think>\n\n</think>\n\n",
+    "<thought>": "<thought>\n\n</thought>\n\n",
+    "[THINK]": "[THINK][/THINK]",
+}
+"""By the tag that opens them. Gemma 4's is left to the sampler to forbid: after an empty thought, its E2B and E4B
+think aloud (https://github.com/Comfy-Org/ComfyUI/pull/15278)."""
 
 
 class Template:
@@ -30,6 +37,11 @@ class Template:
             self._takes_system = PLACEHOLDER.format(0) in self._render(["system", "user"])
         except (ValueError, TemplateError):
             self._takes_system = False
+        thoughts = {tag: model.tokenise(thought, markup=True) for tag, thought in EMPTY_THOUGHTS.items()}
+        self.empty_thoughts = {
+            tokens[0]: tokens for tag, tokens in thoughts.items() if tag in source or model.is_special(tokens[0])
+        }
+        """By their first token. A model that would begin with it is given the whole, and so goes on to its reply."""
 
     def tokens(self, messages: Sequence[Message], reply: str | None) -> list[int]:
         """The prompt up to the end of `reply`, or with None, up to the end of the last message's text."""
@@ -54,7 +66,11 @@ class Template:
         messages = [{"role": role, "content": PLACEHOLDER.format(index)} for index, role in enumerate(roles)]
         if roles[0] == "system":
             messages[0]["content"] += self._system_flag
-        return self._formatter(messages=messages, enable_thinking=False).prompt  # type: ignore[arg-type]
+        prompt = self._formatter(messages=messages, enable_thinking=False).prompt  # type: ignore[arg-type]
+        for tag, thought in EMPTY_THOUGHTS.items():  # some templates open a thought whatever they are told
+            if prompt.rstrip().endswith(tag):
+                return prompt.rstrip().removesuffix(tag) + thought
+        return prompt
 
     def _markup(self, markup: str) -> Iterator[str | int]:
         """A template's own output, as special tokens and the text between them."""

@@ -2,10 +2,11 @@
 
 import ctypes
 import os
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import llama_cpp
+from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
 from anima_engine.ports import VoiceError
 
@@ -21,7 +22,7 @@ class Vocabulary:
         self._model = model
         self._vocabulary = llama_cpp.llama_model_get_vocab(model)
         self.size: int = llama_cpp.llama_vocab_n_tokens(self._vocabulary)
-        self.end_of_turn: int = llama_cpp.llama_vocab_eos(self._vocabulary)
+        self._eos: int = llama_cpp.llama_vocab_eos(self._vocabulary)
         self.piece = cache(self._piece)
 
     @staticmethod
@@ -43,7 +44,15 @@ class Vocabulary:
 
     @property
     def eos_text(self) -> str:
-        return self._text_of(self.end_of_turn)
+        return self._text_of(self._eos)
+
+    @cached_property
+    def end_of_turn(self) -> int:
+        """The token with which its template ends a reply. Gemma's is not the one that ends a text."""
+        talk = [{"role": role, "content": f"({role})"} for role in ("user", "assistant", "user")]
+        formatter = Jinja2ChatFormatter(self.chat_template, self.eos_text, self.bos_text)
+        _, _, after = formatter(messages=talk).prompt.partition("(assistant)")  # type: ignore[arg-type]
+        return next(filter(self.ends_turn, self.tokenise(after, markup=True)), self._eos)
 
     @property
     def first_tokens(self) -> list[int]:
@@ -73,7 +82,9 @@ class Vocabulary:
         return [token]
 
     def is_special(self, token: int) -> bool:
-        return bool(llama_cpp.llama_vocab_get_attr(self._vocabulary, token) & SPECIAL)
+        """Some vocabularies have line breaks among their added tokens, and those are text."""
+        added = llama_cpp.llama_vocab_get_attr(self._vocabulary, token) & SPECIAL
+        return bool(added) and not self.piece(token).isspace()
 
     def ends_turn(self, token: int) -> bool:
         return bool(llama_cpp.llama_vocab_is_eog(self._vocabulary, token))

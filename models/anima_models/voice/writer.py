@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -68,7 +69,10 @@ class Writer:
         if not (self._state_file and self.prompter.frame):
             return
         tokens = self.model.keep(self._settled(self.prompter.messages(brief, cued=False)))
-        if tokens and (tokens != self._saved_tokens or not self._state_file.exists()):
+        if not tokens:  # a recurrent model could not go back to what is still true
+            with suppress(OSError):
+                saved.erase(self._state_file)
+        elif tokens != self._saved_tokens or not self._state_file.exists():
             saved.save(self._state_file, saved.Saved(self._key, self.prompter.frame, tokens, self.model.state()))
             self._saved_tokens = tokens
 
@@ -84,9 +88,12 @@ class Writer:
         if self.steering and brief.plan.form != "piece":
             self.model.steer(self.steering.vectors(brief.plan, self._share))
         sampler, decoder = Sampler(self.model, brief, start, attempt), codecs.getincrementaldecoder("utf-8")("ignore")
-        unread = [prompt[-1], *unread]
-        for _ in range(room):
-            if (token := sampler.choose(self.model.step(unread, ADAPTER_STRENGTHS[brief.plan.form]))) is None:
+        unread, strength = [prompt[-1], *unread], ADAPTER_STRENGTHS[brief.plan.form]
+        for written in range(room):
+            logits = self.model.step(unread, strength)
+            if not (start or written) and (thought := self.template.empty_thoughts.get(int(logits.argmax()))):
+                logits = self.model.step(thought, strength)
+            if (token := sampler.choose(logits)) is None:
                 return
             unread = [token]
             yield decoder.decode(self.model.piece(token))
