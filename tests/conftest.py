@@ -6,6 +6,7 @@ import secrets
 import shutil
 import socket
 import threading
+import time
 import tomllib
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime, timedelta
@@ -61,10 +62,40 @@ def offline_models(small_voice_file, embedder_folder, tmp_path_factory, monkeypa
     monkeypatch.setenv("ANIMA_MODELS", str(folder))
     monkeypatch.setenv("ANIMA_VOICE_THREADS", "1")  # llama.cpp's threads spin while they wait for a busy machine
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    _remember_speed(70e9)  # too slow for the strongest voice, so that no test depends on the machine's
     with socket.socket() as never_listening:
         never_listening.bind(("127.0.0.1", 0))
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{never_listening.getsockname()[1]}")
         yield folder
+
+
+def _remember_speed(operations_per_s):
+    from anima_models.hub import speed
+
+    speed.remember(speed.Core(speed.machine(), time.time(), operations_per_s, 22e9))
+
+
+@pytest.fixture
+def fast_machine(offline_models, monkeypatch):
+    """One that suits the strongest voice. `have` puts files under the names of voices, which cannot be loaded."""
+    from anima_models.hub import defaults
+
+    def have(*names):
+        for name in names:
+            (offline_models / "voices" / f"{name}.gguf").write_bytes(b"GGUF")
+
+    monkeypatch.setattr(defaults, "ENOUGH_MEMORY_BYTES", 0)
+    _remember_speed(200e9)
+    return SimpleNamespace(have=have)
+
+
+@pytest.fixture
+def few_probes(monkeypatch):
+    """One of each kind, for tests of what surrounds a hearing."""
+    from anima_models.training import probes
+
+    whole = probes.rounds
+    monkeypatch.setattr(probes, "rounds", lambda profile: {kind: [its[0][:1]] for kind, its in whole(profile).items()})
 
 
 @contextmanager
@@ -235,12 +266,12 @@ class Pupil:
     VOICE = "smollm2-135m"
 
     @classmethod
-    def adopt(cls, companion, content=b"weights", *, passed=True, only=None):
+    def adopt(cls, companion, content=b"weights", *, passed=True, only=None, held_out=()):
         """`only` picks the lessons by their replies' events."""
         from anima_engine.learning import commands, events, files, lessons
 
         taught = [each for each in lessons.stock(companion.history).lessons if only is None or each.seq in only]
-        run = cls.begin(companion, taught)
+        run = cls.begin(companion, taught, held_out)
         made = files.work_folder(companion.history.database.home, run) / "adapter.gguf"
         made.write_bytes(content)
         checks = events.Check("loss", 3.0, 2.5, True), events.Check("goodbyes", 0.9, 0.9 if passed else 0.2, passed)
@@ -249,11 +280,22 @@ class Pupil:
         return commands.conclude(companion, run=run, checks=checks, adapter=made, report=report)
 
     @classmethod
-    def begin(cls, companion, taught):
+    def adopt_on_the_old_prompt(cls, companion, content=b"weights", held_out=0):
+        """As format 1 recorded it."""
+        from anima_engine.learning import commands, lessons
+
+        kept_back = tuple(each.seq for each in lessons.stock(companion.history).lessons[:held_out])
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(commands, "PROMPT_VERSION", 1)
+            return cls.adopt(companion, content, held_out=kept_back)
+
+    @classmethod
+    def begin(cls, companion, taught, held_out=()):
         from anima_engine.learning import commands, events
 
         sources = tuple({source for lesson in taught for source in lesson.sources})
-        begun = events.TrainingBegun(secrets.randbits(63), cls.VOICE, tuple(each.seq for each in taught), (), sources)
+        seqs = tuple(each.seq for each in taught)
+        begun = events.TrainingBegun(secrets.randbits(63), cls.VOICE, seqs, held_out, sources)
         course = " ".join(lesson.reply.text for lesson in taught).encode()
         return commands.begin(companion, begun=begun, chosen_at=companion.state.seq, course=course)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from anima_desktop.cli import terminal
+from anima_desktop.cli.progress import Meter
 from anima_desktop.cli.reading import SEQ
 from anima_desktop.cli.stored import chosen_voice, lived_home, open_history
 
@@ -39,6 +40,12 @@ def list_() -> None:
         terminal.emit(version_fields(adapter) | {"in_use": in_use}, row)
     if not known.adapters:
         terminal.note("The voice has not been trained yet. `anima train` does that.")
+    if known.unchecked():
+        terminal.note(
+            "A version in use was trained for an earlier Anima. `anima adapters check` sees if it still passes."
+        )
+    if any(adapter and adapter.lapse for adapter in map(known.current, known.in_use)):
+        terminal.note("`anima train` trains it again, and `anima adapters use original` goes back.")
 
 
 @adapters.command()
@@ -66,6 +73,27 @@ def rollback(voice: str | None) -> None:
 
     name = _trained_voice(voice, _ledger())
     _show_switch(name, operations.write(terminal.home(), partial(commands.roll_back, voice=name)))
+
+
+@adapters.command()
+def check() -> None:
+    """Check now the versions in use that were trained for an earlier Anima. The app does so by itself, once."""
+    from anima_desktop.runtime import operations
+    from anima_engine.views.training import AFTER_A_LAPSE, outcome
+    from anima_models.training.recheck import recheck
+
+    home, waiting = terminal.home(), _ledger().unchecked()
+    for adapter in waiting:
+        with Meter(f"version {adapter.number}", step_percent=25) as meter:
+            checked = recheck(home, adapter, partial(operations.write, home), partial(_show_share, meter))
+        advice = f" {AFTER_A_LAPSE} `anima train` trains it." if checked.lapse else ""
+        terminal.emit(version_fields(checked) | {"passed": not checked.lapse}, outcome(checked) + advice)
+    if not waiting:
+        terminal.note("No version in use is waiting for a check.")
+
+
+def _show_share(meter: Meter, share: float) -> None:
+    meter.show("checking", round(100 * share), 100)
 
 
 @adapters.command()
@@ -111,6 +139,7 @@ def version_fields(adapter: Adapter) -> dict[str, Any]:
         "loss_after": adapter.checks[0].after,
         "examples": len(adapter.run.begun.taught),
         "checks": adapter.checks,
+        "rechecks": adapter.rechecks,
         "retired": adapter.retired,
         "why": outcome(adapter),
     }

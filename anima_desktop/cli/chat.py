@@ -18,7 +18,7 @@ from anima_desktop.cli import terminal
 from anima_desktop.cli.crisis import QUIT, ReadAhead, Signs
 from anima_desktop.cli.progress import Meter
 from anima_desktop.cli.say import converse
-from anima_desktop.cli.voices import to_speak, voice_option
+from anima_desktop.cli.voices import ask_about, to_speak, voice_option
 from anima_engine.errors import AnimaError
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class _Chat:
         self._screen = threading.RLock()
         self._follower: threading.Thread | None = None
         self._meter: Meter | None = None
-        self._speaker = self._absent = ""
+        self._speaker = self._absent = self._fetching = ""
         self._prompting = False
         self._reminded_s = 0.0
         self._refused = False
@@ -96,7 +96,10 @@ class _Chat:
             question = "May it write first now and then (at most 3 times a day, and never at night)?"
             changes = {"outreach": terminal.offer(question)}
             operations.perform(self._home, partial(operations.configure, changes=changes))
-        if entry := hub.find(found.absent):
+        if found.offer and terminal.interactive() and ask_about(found.offer):
+            self._absent = found.offer.voice
+            self._download()
+        elif entry := hub.find(found.absent):
             voice = f"{entry.name} (about {entry.size_mb:,} MB)"
             if terminal.offer(f"Download the voice {voice}? A plain one speaks meanwhile."):
                 self._download()
@@ -183,11 +186,15 @@ class _Chat:
                     terminal.note(f"(it wrote first, in the {reply.voice} voice: `anima why {reply.seq}` says why)")
                 operations.write(self._home, methodcaller("mark_read"))
             case notices.Downloading(name, stage, done, total):
-                self._meter = self._meter or Meter(name, redraw=False, step_percent=25)
+                self._meter, self._fetching = self._meter or Meter(name, redraw=False, step_percent=25), name
                 self._note(self._meter.line(stage, done, total))
-            case notices.VoiceState(name, "ready") if name == self._absent or self._meter:
-                self._meter, self._absent = None, ""
+            case notices.VoiceState(name, "ready") if name in (self._absent, self._fetching):
+                self._meter, self._absent, self._fetching = None, "", ""
                 self._note(f"{name} is ready, and speaks from now on.")
+            case notices.VoiceTried(name, None, outcome) if outcome:
+                self._note(f"The trial of {name}: {outcome}")
+            case notices.VoiceTrained(text):
+                self._note(f"{text} See `anima adapters` and `anima train`.")
             case notices.Trouble(cause, of_reply=False) | notices.LongAbsence(cause):
                 self._note(cause)
 

@@ -14,7 +14,7 @@ from anima_desktop.cli import terminal
 from anima_desktop.cli.crisis import Signs
 from anima_desktop.cli.reading import SEQ
 from anima_desktop.cli.stored import lived_home
-from anima_desktop.cli.voices import to_speak, voice_option
+from anima_desktop.cli.voices import tell_of, to_speak, voice_option
 from anima_engine.errors import AnimaError
 
 MOST_CHARACTERS_READ = 20_000_000
@@ -83,7 +83,7 @@ def converse(
             terminal.emit({"reply": None}, "")
             terminal.note("The message was heard, and the reply was stopped.")
             return
-        absent = reply.pop("absent", "")
+        absent, offer = reply.pop("absent", ""), reply.pop("offer", None)
         terminal.emit(reply, "")
         if reply["seq"] is None and not reply["crisis"]:
             terminal.note(signs.where_to_turn())  # a yes to the check-in may not be understood
@@ -91,7 +91,9 @@ def converse(
             terminal.note(f"({reply['voice']} voice, feeling: {reply['emotion']}, event {reply['seq']})")
         if reply["trouble"]:
             terminal.complain(reply["trouble"])
-        if absent and on_absent:
+        if offer:
+            tell_of(offer)
+        elif absent and on_absent:
             on_absent(absent)
 
     try:

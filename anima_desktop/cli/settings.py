@@ -21,11 +21,13 @@ if TYPE_CHECKING:
 AT_LOGIN = "start_at_login"
 SET_ELSEWHERE = {
     "voice": "`anima voice use`",
+    "coming_voice": "`anima voice use`",
+    "answered_offer": "`anima voice upgrade`",
     "agreed_voices": "`anima voice use`",
     "paused_until_s": "`anima pause` and `anima resume`",
 }
 SWITCH = {"on": True, "yes": True, "true": True, "1": True, "off": False, "no": False, "false": False, "0": False}
-WHEN_EMPTY = {"voice": "the default", "region": "the system's"}
+WHEN_EMPTY = {"voice": "the default", "region": "the system's", "coming_voice": "none", "answered_offer": "none"}
 PROFILE_FIELDS = click.Choice(["name", "user-name", "persona", "examples", "greeting"])
 
 

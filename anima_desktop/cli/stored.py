@@ -37,6 +37,12 @@ def stored_settings() -> Settings:
 
 
 def chosen_voice() -> str:
+    from anima_desktop.runtime.voices import voices_spoken
+    from anima_engine.log.database import NoCompanion
     from anima_models import hub
 
-    return stored_settings().voice or hub.default_voice()
+    try:
+        with open_history() as history:
+            return history.state().settings.voice or hub.default_voice(voices_spoken(history.events))
+    except NoCompanion:
+        return hub.default_voice()

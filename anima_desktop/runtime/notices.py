@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 if TYPE_CHECKING:
+    from anima_desktop.runtime.upgrade import Offer
     from anima_engine.companion import Reply
     from anima_engine.log.payloads import Payload
     from anima_engine.settings import Settings
@@ -84,6 +85,26 @@ class VoiceState(Notice, frozen=True):
     name: str
     state: Literal["absent", "downloading", "unagreed", "ready"]
     """A remote voice is "unagreed" until the user has accepted its present notice."""
+    coming: str = ""
+    """The voice that is being downloaded to take its place."""
+
+    @property
+    def is_downloading(self) -> bool:
+        return self.state == "downloading" or bool(self.coming)
+
+
+class VoiceOffered(Notice, frozen=True):
+    """Comes at most once, soon after the start. `use_voice` accepts, and `upgrade.decline` is a lasting no."""
+
+    offer: Offer
+
+
+class VoiceTried(Notice, frozen=True):
+    """The trial of a model. While it runs, `share` is how far it is. An `outcome` is missing if it was cancelled."""
+
+    name: str
+    share: float | None
+    outcome: str = ""
 
 
 class Downloading(Notice, frozen=True):
@@ -115,7 +136,7 @@ class Forgot(Notice, frozen=True):
 
 
 class VoiceTrained(Notice, frozen=True):
-    """A training has a result, or forgetting has taken what one learned. `text` tells the user."""
+    """A training has a result, or a version is gone or no longer passes. `text` tells the user."""
 
     text: str
 

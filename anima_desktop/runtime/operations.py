@@ -9,6 +9,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from concurrent.futures import wait
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -17,12 +18,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from msgspec.structs import asdict, replace
 
-from anima_desktop.runtime import channel, notices
+from anima_desktop.runtime import channel, notices, upgrade
 from anima_desktop.runtime.channel import Operation, Tell
 from anima_desktop.runtime.resident import Runtime
 from anima_desktop.runtime.session import LOCK_RETRY_S, Session
 from anima_desktop.runtime.voices import is_absent
 from anima_engine.errors import AnimaError
+from anima_models import hub
 
 if TYPE_CHECKING:
     from anima_engine.companion import Companion, Reply
@@ -35,6 +37,8 @@ PATIENCE_S = 60.0
 URGENT_PATIENCE_S = 5.0
 STARTING_S = 3.0
 STATUS_WITHIN_S = 0.3
+HEAVY_INTENTS = ("comfort", "check_in")
+"""No new voice is offered after such a reply."""
 
 
 def perform(
@@ -114,10 +118,11 @@ def outreach_fields(reply: Reply) -> dict[str, Any]:
 
 
 def say(session: Session, tell: Tell, *, text: str, voice: str | None) -> dict[str, Any] | None:
-    """Tells each sentence, as a Lifeline while the engine is busy. Gives `say_fields`, and any `absent` voice."""
+    """Tells each sentence, as a Lifeline while the engine is busy. Gives `say_fields`, `absent` and `offer`."""
     sentences = SimpleQueue[str | None]()  # so that a slow reader cannot hold up the voice
     if voice:
         session.submit(lambda companion: companion.configure(companion.state.settings.agreeing_to(voice)))
+    session.submit(upgrade.take_up_coming_voice)
     heard, replied = session.send(text, voice, sentences.put)
     replied.add_done_callback(lambda _: sentences.put(None))
     for sentence in iter(sentences.get, None):
@@ -126,7 +131,11 @@ def say(session: Session, tell: Tell, *, text: str, voice: str | None) -> dict[s
         return None
     session.tidy()
     wanted = voice or session.voices.chosen
-    return say_fields(reply) | {"absent": wanted if reply.recorded and is_absent(wanted) else ""}
+    absent, offer = wanted if reply.recorded and is_absent(wanted) else "", None
+    if reply.recorded and not (voice or reply.crisis or reply.intent.value in HEAVY_INTENTS):
+        with suppress(AnimaError):
+            offer = session.submit(partial(upgrade.mention, chosen=wanted)).result()
+    return say_fields(reply) | {"absent": absent, "offer": offer}
 
 
 def status(session: Session, tell: Tell) -> tuple[str, int, dict[str, Any]] | None:
@@ -147,8 +156,13 @@ def configure(session: Session, tell: Tell, *, changes: dict[str, Any]) -> None:
     session.configure(**changes).result()
 
 
-def use_voice(session: Session, tell: Tell, *, name: str, download: bool = False) -> None:
+def use_voice(session: Session, tell: Tell, *, name: str, download: bool = False) -> bool:
+    """Says whether an app is running, which then gives an untested model its trial."""
+    before = session.voices.chosen
     session.use_voice(name, download=download).result()
+    if isinstance(session, Runtime) and name == before and hub.is_untested(name) and hub.is_ready(name):
+        session.checks.try_voice(name, again=False)  # a change of voice does that by itself
+    return isinstance(session, Runtime)
 
 
 def pause(companion: Companion, *, length: Pause | None) -> int:
@@ -172,6 +186,7 @@ class Joined(NamedTuple):
     absent: str
     """The voice that would speak if it were downloaded."""
     unread: list[tuple[int, datetime, str]]
+    offer: upgrade.Offer | None
 
 
 def join(session: Session, tell: Tell, *, voice: str | None) -> Joined:
@@ -184,7 +199,9 @@ def join(session: Session, tell: Tell, *, voice: str | None) -> Joined:
         wanted = voice or session.voices.chosen
         absent = wanted if is_absent(wanted) and not session.voices.downloading(wanted) else ""
         waiting = [(line.seq, line.at, line.text) for line in lines if unread and line.kind == "companion"]
-        return Joined(companion.profile().name, not lines, absent, waiting)
+        settled = voice or session.voices.downloading(companion.state.settings.coming_voice)
+        offer = None if settled else upgrade.offer(companion.state.settings, wanted)
+        return Joined(companion.profile().name, not lines, absent, waiting, offer)
 
     joined = session.submit(look).result()
     if isinstance(session, Runtime):
@@ -194,7 +211,15 @@ def join(session: Session, tell: Tell, *, voice: str | None) -> Joined:
 
 def follow(session: Session, tell: Tell) -> None:
     """Tells the notices that a terminal shows, until the companion closes or the caller is found to be gone."""
-    shown = (notices.ReachedOut, notices.VoiceState, notices.Downloading, notices.Trouble, notices.LongAbsence)
+    shown = (
+        notices.ReachedOut,
+        notices.VoiceState,
+        notices.Downloading,
+        notices.Trouble,
+        notices.LongAbsence,
+        notices.VoiceTried,
+        notices.VoiceTrained,
+    )
     waiting = SimpleQueue[notices.Notice]()
     with session.listening(waiting.put):
         for notice in iter(waiting.get, notices.Closed()):

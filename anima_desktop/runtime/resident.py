@@ -13,7 +13,8 @@ from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from anima_desktop.runtime import channel, notices
+from anima_desktop.runtime import channel, notices, upgrade
+from anima_desktop.runtime.checks import Checks
 from anima_desktop.runtime.clock import AdjustableClock
 from anima_desktop.runtime.engine import cause_of
 from anima_desktop.runtime.keeping import DailyBackup
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
 LOCK_NAME = "app.lock"
 WAKE_EVERY_S = 60.0
 SHORTEST_WAKE_S = 0.2
+RECHECK_EVERY_S = 300.0
+"""The first look comes this long after the start, when the machine has settled."""
 TIDY_LINES = 16
 """Lines embedded in one go, which is as long as a message may have to wait."""
 
@@ -63,7 +66,7 @@ class Runtime(Session):
         self._complaints: dict[Callable[[Companion], None], notices.Notice] = {}
         self._warmed = self._stopped = False
         self._backup = None if clock else DailyBackup(home, self.tell)  # a companion on a made-up clock is a throwaway
-        self.training = Training(self)
+        self.training, self.checks = Training(self), Checks(self)
         with ExitStack() as held:
             self._server = self._take_home(home, held)
             super().__init__(home, listener, clock=clock)
@@ -71,6 +74,7 @@ class Runtime(Session):
         if self._backup:
             self._listeners.append(self._backup.hear)
             self._held.callback(self._backup.close)
+        self._listeners.append(self.checks.hear)
         self.submit(self._start)
         if self._server:
             self._server.serve(self)
@@ -84,6 +88,7 @@ class Runtime(Session):
         if waker:
             waker.shutdown()
         self.training.close()
+        self.checks.close()
         with self._held:
             super().close()
 
@@ -125,10 +130,12 @@ class Runtime(Session):
             if not self._stopped:
                 self._waker = Waker(self.wake, self._wake_every_s())
                 self._waker.repeat(self.training.consider_night, 60 * NIGHT_CHECK_MINUTES, "night")
+                self._waker.repeat(self.checks.consider_recheck, RECHECK_EVERY_S, "recheck")
                 self._waker.start()
         if self._fast:
             self._fast.on_change = self._follow_speed
         self._publish(companion)
+        self.checks.start()
         self.tell(notices.Ready())
         self.tidy()
 
@@ -138,6 +145,7 @@ class Runtime(Session):
                 fast.hold(turn.brief.now)
             self._talk.reach_out(turn).add_done_callback(self._reached_out)
         self.unload_idle(companion, companion.state.settings.voice_idle_minutes * 60)
+        upgrade.take_up_coming_voice(companion)
         self.voices.report()
         if self._backup:
             self._backup.consider()

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from msgspec.structs import replace
 
-from anima_desktop.runtime import notices
+from anima_desktop.runtime import notices, upgrade
 from anima_desktop.runtime.engine import Engine, cause_of
 from anima_desktop.runtime.talk import Exchange, OnSentence, Talk
 from anima_desktop.runtime.training import follow_adapters
-from anima_desktop.runtime.voices import Voices, checked_name
+from anima_desktop.runtime.voices import Voices, checked_name, voices_spoken
 from anima_desktop.system.region import region
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Session:
         self._closing = False
         self._lifeline: Future[Lifeline] = Future()
         self._engine = Engine(self._publish)
-        self.voices = Voices(self.tell, home)
+        self.voices = Voices(self.tell, home, lambda: self.submit(upgrade.take_up_coming_voice))
         self._talk = Talk(self._engine, self.voices, self.tell)
         self._engine.open(self._open)
 
@@ -126,21 +126,24 @@ class Session:
     def use_voice(self, name: str, *, download: bool = False) -> Future[None]:
         """Choose a catalogue voice, a GGUF file, "remote:MODEL@URL" or "plain".
 
-        `download` is the user's consent to one. Choosing a remote voice is consent to it: show its notice.
+        `download` is the user's consent to one, and the model that speaks now goes on until it is whole. Choosing a
+        remote voice is consent to it: show its notice.
         """
 
         def use(companion: Companion) -> None:
             checked = checked_name(name)
-            companion.configure(replace(companion.state.settings.agreeing_to(checked), voice=checked))
-            self.voices.choose(companion.state.settings)
+            settings = upgrade.with_voice(companion.state.settings, self.voices.chosen, checked, download=download)
+            companion.configure(settings)
+            self.voices.choose(settings, voices_spoken(companion.history.events))
             if download:
                 self.voices.download(checked)
 
         return self.submit(use)
 
     def cancel_download(self) -> None:
-        """What has arrived is kept. It resumes at the next start, unless another voice is chosen by then."""
+        """What has arrived is kept. It resumes at the next start, unless another voice speaks or is chosen by then."""
         self.voices.cancel_downloads()
+        self.configure(coming_voice="")
 
     def confirm_absence(self) -> Future[None]:
         """Live through the gap of which a LongAbsence told."""
@@ -256,4 +259,4 @@ class Session:
         if now != before:
             self.tell(now)
         if before is None or before.settings != now.settings:
-            self.voices.choose(now.settings)
+            self.voices.choose(now.settings, voices_spoken(companion.history.events))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from anima_desktop.runtime.engine import cause_of
 from anima_models import hub
 
 if TYPE_CHECKING:
+    from anima_engine.log.store import EventStore
     from anima_engine.settings import Settings
     from anima_engine.speech.plan import Brief
     from anima_models.voice import ManagedVoice
@@ -43,27 +44,40 @@ def is_absent(name: str) -> bool:
     return hub.find(name) is not None and not hub.is_ready(name)
 
 
+def voices_spoken(events: EventStore) -> Iterator[str]:
+    """The voice of each reply, oldest first. The log is read only as far as they are asked for."""
+    from anima_engine.conversation import ReachedOut, Replied
+
+    for entry in events.read(types=[Replied, ReachedOut], page=64):
+        assert isinstance(entry.event, Replied)
+        yield entry.event.voice
+
+
 class Voices:
     """Any thread may call any method, and none waits for a model."""
 
-    def __init__(self, tell: notices.Listener, home: Path | None = None) -> None:
-        self._tell, self._home = tell, home
+    def __init__(
+        self, tell: notices.Listener, home: Path | None = None, on_fetched: Callable[[], object] = lambda: None
+    ) -> None:
+        self._tell, self._home, self._on_fetched = tell, home, on_fetched
         self._lock = threading.RLock()
         self._opened: dict[str, ManagedVoice] = {}
         self._downloader: threading.Thread | None = None
         self._downloads: dict[str, threading.Event] = {}
-        self._told: notices.VoiceState | None = None
+        self.state: notices.VoiceState | None = None
+        """What listeners were last told."""
         self._adapters: dict[str, Path] = {}
         self._agreed: tuple[str, ...] = ()
-        self.chosen = PLAIN
+        self.chosen, self._coming = PLAIN, ""
 
-    def choose(self, settings: Settings) -> None:
-        """Follow the settings. A download of the voice that was chosen before is stopped."""
-        name = settings.voice or hub.default_voice()
+    def choose(self, settings: Settings, spoken: Iterable[str] = ()) -> None:
+        """Follow the settings. `spoken` is from `voices_spoken`. A download that is no longer wanted is stopped."""
+        name = settings.voice or hub.default_voice(spoken)
         with self._lock:
-            before, self.chosen, self._agreed = self.chosen, name, settings.agreed_voices
-            if before != name and before in self._downloads:
-                self._downloads[before].set()
+            for before in {self.chosen, self._coming} - {name, settings.coming_voice}:
+                if before in self._downloads:
+                    self._downloads[before].set()
+            self.chosen, self._coming, self._agreed = name, settings.coming_voice, settings.agreed_voices
         self.report()
 
     def speaker(self, name: str | None = None) -> ManagedVoice | None:
@@ -111,8 +125,8 @@ class Voices:
 
     def resume_download(self) -> None:
         """A download is begun only with the user's consent, which holds until it is whole."""
-        if hub.find(self.chosen) and (hub.models_folder() / "voices" / f"{self.chosen}.unfinished").exists():
-            self.download(self.chosen)
+        if hub.is_unfinished(name := self._coming or self.chosen):
+            self.download(name)
 
     def cancel_downloads(self) -> None:
         with self._lock:
@@ -122,15 +136,15 @@ class Voices:
     def report(self) -> None:
         """Tell the chosen voice's state if it has changed, which another process's download can also cause."""
         with self._lock:
-            name = self.chosen
+            name, coming = self.chosen, self._coming if self._coming in self._downloads else ""
             if name in self._downloads:
                 now = notices.VoiceState(name, "downloading")
             else:
                 now = notices.VoiceState(
-                    name, "unagreed" if self._unagreed else "absent" if is_absent(name) else "ready"
+                    name, "unagreed" if self._unagreed else "absent" if is_absent(name) else "ready", coming
                 )
-            if now != self._told:
-                self._told = now
+            if now != self.state:
+                self.state = now
                 self._tell(now)
 
     def unload_idle(self, idle_s: float, brief: Callable[[], Brief]) -> None:
@@ -181,6 +195,7 @@ class Voices:
 
         try:
             hub.fetch(name, on_progress, cancel)
+            self._on_fetched()
         except hub.Cancelled:
             pass
         except Exception as error:

@@ -13,6 +13,7 @@ from anima_desktop.runtime import Runtime, notices
 from anima_desktop.ui.reader import Courier, Reader
 
 if TYPE_CHECKING:
+    from anima_desktop.runtime.upgrade import Offer
     from anima_engine.companion import Companion, Reply
     from anima_engine.outreach.limits import Pause
     from anima_engine.ports import Clock
@@ -35,6 +36,8 @@ class Link(QObject):
     reached_out = Signal(object)
     forgot = Signal()
     voice_changed = Signal()
+    tried = Signal()
+    """`trial` has changed."""
     training_changed = Signal()
     trained = Signal()
     """`voice_news` has changed."""
@@ -55,6 +58,8 @@ class Link(QObject):
         self.failure = self.where_to_turn = ""
         self.voice: notices.VoiceState | None = None
         self.download: notices.Downloading | None = None
+        self.offer: Offer | None = None
+        self.trial: notices.VoiceTried | None = None
         self.voice_news = ""
         """What the last training came to, or what forgetting did to the voice."""
         self.unheard: list[str] = []
@@ -183,6 +188,12 @@ class Link(QObject):
             case notices.Downloading():
                 self.download = notice
                 self.voice_changed.emit()
+            case notices.VoiceOffered(offer):
+                self.offer = offer
+                self.voice_changed.emit()
+            case notices.VoiceTried():
+                self.trial = notice
+                self.tried.emit()
             case notices.TrainingChanged():
                 self.training_changed.emit()
             case notices.VoiceTrained(text):

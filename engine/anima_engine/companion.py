@@ -31,6 +31,7 @@ from anima_engine.errors import AnimaError
 from anima_engine.history import History
 from anima_engine.keeping import damage, forgetting, homes, leftovers
 from anima_engine.learning import commands as learning
+from anima_engine.learning import ledger
 from anima_engine.life import Life, LongAbsence
 from anima_engine.lifeline import Lifeline, unrecorded_reply
 from anima_engine.log.event import Entry, offset_of
@@ -320,7 +321,8 @@ class Companion:
             with self.journal.transaction():
                 changed = self.journal.append(SettingsChanged(settings))
                 if settings.voice != before.voice:
-                    self.journal.append(VoiceChanged.to(settings.voice), changed)
+                    left = ledger.read(self.journal.events).has_version_beside(settings.voice)
+                    self.journal.append(VoiceChanged.to(settings.voice, leaves_versions=left), changed)
 
     def pause(self, pause: limits.Pause | None) -> None:
         """Pause outreach, or with None, resume it."""

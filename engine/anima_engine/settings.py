@@ -42,6 +42,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     notification_text: bool = False
     voice: str = ""
     """Empty for the default that suits this machine."""
+    coming_voice: str = ""
+    """A catalogue voice that takes the place of `voice` once its download is whole."""
+    answered_offer: str = ""
+    """The stronger voice that is not to be offered again."""
     agreed_voices: tuple[str, ...] = ()
     """The remote voices whose notice the user has accepted. A chosen one that is not among them is sent nothing."""
     voice_idle_minutes: int = 10
@@ -77,14 +81,26 @@ class SettingsChanged(Event, frozen=True):
 class VoiceChanged(Event, frozen=True):
     milestone = "voice"
     voice: str
+    leaves_versions: bool = False
+    """Whether another voice has a trained version in use."""
 
     @classmethod
-    def to(cls, setting: str) -> VoiceChanged:
+    def to(cls, setting: str, *, leaves_versions: bool = False) -> VoiceChanged:
         """Without a folder or an address, which may hold the user's name."""
-        return cls(Path(setting.partition("@")[0]).name)
+        return cls(Path(setting.partition("@")[0]).name, leaves_versions)
 
     def describe(self, words: Words) -> str:
-        return f"I was given a new voice: {self.voice or 'the default'}."
+        left = " The versions trained for an earlier voice stay with that one." if self.leaves_versions else ""
+        return f"I was given a new voice: {self.voice or 'the default'}.{left}"
+
+
+class VoiceOffered(Event, frozen=True):
+    """In a terminal that could not ask."""
+
+    voice: str
+
+    def describe(self, words: Words) -> str:
+        return f"You were told of a better voice for me: {self.voice}."
 
 
 class ProfileChanged(Event, frozen=True):

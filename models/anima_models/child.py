@@ -75,11 +75,12 @@ def take_output() -> IO[bytes]:
 
 
 def work_in_background(
-    work: Callable[[Any, Callable[[object], None]], None], failed: Callable[[str], object]
+    work: Callable[[Any, Callable[[object], None]], None], failed: Callable[[str], object], *, give_way: bool = True
 ) -> NoReturn:
     """All of a child that takes one long request. `work` gets it, and a function that sends to the parent."""
     out = take_output()
-    _give_way()  # before any thread starts, as each has its own priority on Linux
+    if give_way:
+        _give_way()  # before any thread starts, as each has its own priority on Linux
     requests = SimpleQueue[object]()
     listen(requests.put)
     try:

@@ -15,7 +15,6 @@ from anima_desktop.ui.settings.rows import name_field, setting
 from anima_desktop.ui.settings.voice import FILE, SERVER, VoiceChooser
 from anima_engine.settings import Settings
 from anima_engine.speech.plan import Profile
-from anima_models import hub
 
 WIDTH = 620
 WHAT_THIS_IS = {
@@ -29,7 +28,7 @@ class FirstRun(QWidget):
     def __init__(self, link: Link, done: Callable[[], None], import_: Callable[[], None]) -> None:
         super().__init__()
         assert link.latest
-        self._link, self._done = link, done
+        self._link, self._done, self._followed = link, done, ""
         settings, self._profile = link.latest.settings, link.latest.profile
         self.name, self.user_name = name_field(self._profile.name), name_field(self._profile.user_name, "Optional")
         self.outreach, self.show_text = Switch("", settings.outreach), Switch("", settings.notification_text)
@@ -46,11 +45,12 @@ class FirstRun(QWidget):
         self.setLayout(row(body))
         self.setFocusProxy(self.next)
         self.next.setDefault(True)
-        self.chooser.show_voice(settings.voice or hub.default_voice())
+        self._follow_voice()
         self.chooser.changed.connect(lambda: self._turn(0))
         for field in (self.name, self.user_name):
             field.returnPressed.connect(self.next.click)
         link.changed.connect(self._follow)
+        link.voice_changed.connect(self._follow_voice)
         self._turn(0)
 
     def _follow(self) -> None:
@@ -58,6 +58,12 @@ class FirstRun(QWidget):
         if (latest := self._link.latest) and latest.profile.name != self._profile.name:
             self._profile = latest.profile
             self.name.setText(latest.profile.name)
+
+    def _follow_voice(self) -> None:
+        """The default is known only once the machine has been measured, which this thread does not wait for."""
+        if (voice := self._link.voice) and voice.name != self._followed:
+            self._followed = voice.name
+            self.chooser.show_voice(voice.name)
 
     def _make_steps(self, settings: Settings) -> list[QWidget]:
         quiet = (dates.minute_of_day(minute) for minute in (settings.quiet_from_minute, settings.quiet_until_minute))

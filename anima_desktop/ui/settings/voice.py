@@ -11,6 +11,7 @@ from anima_desktop.ui.look.widgets import Button, column, label, row
 from anima_desktop.ui.settings.fields import Choice
 from anima_desktop.ui.settings.rows import setting
 from anima_desktop.ui.settings.server import ServerForm
+from anima_desktop.ui.settings.trial import TrialRow
 from anima_desktop.ui.settings.voice_names import size, voice_state, voice_title
 from anima_engine.settings import is_remote
 from anima_models import hub
@@ -102,24 +103,26 @@ class VoicePicker(QWidget):
         self.cancel = Button("Stop the download", link.runtime.cancel_download)
         foot = row(self.state, self.cancel, self.use)
         foot.setStretch(0, 1)
-        self.setLayout(column(self.chooser, foot, gap=12))
+        self.trial = TrialRow(link)
+        self.setLayout(column(self.chooser, foot, self.trial, gap=12))
         for changed in (self.chooser.changed, self.chooser.server.key.textChanged):
             changed.connect(self._describe)
         link.voice_changed.connect(self._follow)
+        self.trial.follow()
         self._follow()
 
     def _follow(self) -> None:
-        if (voice := self._link.voice) and voice.name != self._followed:
-            self._followed = voice.name
-            self.chooser.show_voice(voice.name)
+        if (voice := self._link.voice) and (name := voice.coming or voice.name) != self._followed:
+            self._followed = name
+            self.chooser.show_voice(name)
         self._describe()
 
     def _describe(self) -> None:
         name, voice = self.chooser.name, self._link.voice
-        in_use = voice is not None and voice.name == name and voice.state in ("ready", "downloading")
+        in_use = voice is not None and name == (voice.coming or voice.name) and voice.state in ("ready", "downloading")
         has_key = is_remote(name) and bool(self.chooser.server.key.text())
         self.state.setText(voice_state(voice, self._link.download) if voice else "")
-        self.cancel.setVisible(voice is not None and voice.state == "downloading")
+        self.cancel.setVisible(voice is not None and voice.is_downloading)
         self.use.setEnabled(bool(name))
         self.use.setVisible(has_key or not in_use)
         if name == FILE:

@@ -12,6 +12,7 @@ from anima_desktop.ui.voice.curve import CurveChart
 from anima_desktop.ui.voice.overview import Activity, Overview, activity
 from anima_engine.learning.lessons import ENOUGH
 from anima_engine.views.story import counted
+from anima_engine.views.training import AFTER_A_LAPSE
 from anima_models import hub
 from anima_models.training.job import why_untrainable
 from anima_models.training.record import STAGES, Curve
@@ -108,9 +109,12 @@ class Training(QWidget):
         if overview.missing_mb:
             download, room = (size(megabytes * 1e6) for megabytes in overview.missing_mb)
             about.insert(0, f"The first time, it downloads up to {download} of software, which takes {room} of disk.")
+        current = overview.ledger.current(ahead.voice)
         if overview.ledger.lost_to_forgetting:
             return "Train it again, without the forgotten words", " ".join(about), None
-        if overview.ledger.current(ahead.voice):
+        if current and current.lapse:
+            return "Train it again: its version no longer passes the checks", " ".join([AFTER_A_LAPSE, *about]), None
+        if current:
             new = f"{ahead.new or 'No'} new {'reply' if ahead.new == 1 else 'replies'}"
             return f"{new} since the last training", " ".join(about), None
         return f"Ready to learn from {len(stock.lessons)} replies", " ".join(about), None

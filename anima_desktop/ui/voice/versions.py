@@ -15,6 +15,7 @@ from anima_desktop.ui.settings.voice_names import voice_title
 from anima_desktop.ui.voice.curve import CurveChart
 from anima_desktop.ui.voice.overview import Overview
 from anima_engine.learning import commands
+from anima_engine.learning.events import Check
 from anima_engine.learning.ledger import Adapter
 from anima_engine.views.training import CHECKS, figures, outcome
 from anima_models.training.record import MILDER, Report
@@ -123,12 +124,18 @@ def _samples(report: Report) -> list[list[QLabel]]:
 
 
 def _checks(adapter: Adapter, report: Report) -> list[list[QLabel]]:
+    rows = [[label("Checked again, against the original", "heading")], *map(_check, adapter.rechecks)]
     rows = [
-        [
-            label(CHECKS[check.name], wrap=False),
-            label(figures(check), "muted", wrap=False),
-            label("Passed" if check.passed else "Worse", "muted" if check.passed else "danger", wrap=False),
-        ]
-        for check in adapter.checks
+        *(rows if adapter.rechecks else []),
+        [label("Checks when it was trained" if adapter.rechecks else "Checks", "heading")],
+        *map(_check, adapter.checks),
     ]
-    return [[label("Checks", "heading")], *rows, [label(f"{MILDER} {NOISE}" if report.milder else NOISE, "small")]]
+    return [*rows, [label(f"{MILDER} {NOISE}" if report.milder else NOISE, "small")]]
+
+
+def _check(check: Check) -> list[QLabel]:
+    return [
+        label(CHECKS[check.name], wrap=False),
+        label(figures(check), "muted", wrap=False),
+        label("Passed" if check.passed else "Worse", "muted" if check.passed else "danger", wrap=False),
+    ]

@@ -47,11 +47,11 @@ class Banners(QWidget):
     def __init__(self, link: Link, open_talk: Callable[[], None]) -> None:
         super().__init__()
         self._link = link
-        self.lifeline, self.problem = Banner(), Banner()
+        self.lifeline, self.problem, self.trial = Banner(), Banner(), Banner()
         self.damage = Banner("Mend it…", self.mending_asked.emit)
         self.absence = Banner("The date is right", lambda: link.courier.deliver(link.runtime.confirm_absence()))
         self.message = Banner("Read it", open_talk)
-        banners = self.lifeline, self.damage, self.problem, self.absence, self.message
+        banners = self.lifeline, self.damage, self.problem, self.absence, self.trial, self.message
         self._column = column(*banners, gap=6, margins=MARGINS)
         self.setLayout(self._column)
         for banner in banners:

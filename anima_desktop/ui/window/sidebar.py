@@ -79,5 +79,5 @@ class Sidebar(QFrame):
     def _follow_voice(self) -> None:
         voice, download = self._link.voice, self._link.download
         self.voice.setText(voice_state(voice, download) if voice else "")
-        self.progress.setVisible(voice is not None and voice.state == "downloading")
+        self.progress.setVisible(voice is not None and voice.is_downloading)
         self.progress.setValue(100 * download.done // download.total if download and download.total else 0)

@@ -16,8 +16,10 @@ from anima_desktop.ui.look.widgets import SearchField, column, holding, label, r
 from anima_desktop.ui.presence.announcer import Announcer
 from anima_desktop.ui.presence.sight import WhileSeen, is_seen
 from anima_desktop.ui.presence.tray import Menu
+from anima_desktop.ui.settings.voice_names import voice_title
 from anima_desktop.ui.window.banners import MARGINS, Banner, Banners
 from anima_desktop.ui.window.consent import Consent
+from anima_desktop.ui.window.offer import VoiceOffer
 from anima_desktop.ui.window.sidebar import PAGES, Sidebar
 from anima_engine.log import WAY_TO_MEND
 
@@ -48,10 +50,12 @@ class Window(QWidget):
         news.hide()
         self.voice_news.toggled.connect(lambda: news.setVisible(not self.voice_news.isHidden()))
         self.consent = Consent(link, partial(self.go, "Settings"))
-        pages = column(self.banners, self.consent, news, self._stack, gap=0)
-        pages.setStretch(3, 1)
+        self.offer = VoiceOffer(link)
+        pages = column(self.banners, self.consent, self.offer, news, self._stack, gap=0)
+        pages.setStretchFactor(self._stack, 1)
         self.setLayout(row(self.sidebar, pages, gap=0))
         self.consent.follow()
+        self.offer.follow()
         room = self.screen().availableSize()
         self.setMinimumSize(SMALLEST_SIZE.boundedTo(room))
         self.resize(USUAL_SIZE.boundedTo(room * 0.94))
@@ -70,8 +74,10 @@ class Window(QWidget):
         link.changed.connect(self._follow)
         link.reached_out.connect(self._point_to_message)
         link.trained.connect(self._point_to_voice)
+        link.tried.connect(self._report_trial)
         self._follow()
         self._point_to_voice()
+        self._report_trial()
 
     @property
     def current(self) -> QWidget:
@@ -193,6 +199,11 @@ class Window(QWidget):
         """The news waits for a window that was not open, as after a night's training."""
         if self._link.voice_news and not (self.isVisible() and self._wanted == "Voice"):
             self.voice_news.say(self._link.voice_news)
+
+    def _report_trial(self) -> None:
+        """Settings shows it beside the voice."""
+        if (trial := self._link.trial) and trial.outcome and not (self.isVisible() and self._wanted == "Settings"):
+            self.banners.trial.say(f"The trial of {voice_title(trial.name)}: {trial.outcome}")
 
     def _find(self) -> None:
         if field := self.current.findChild(SearchField):

@@ -22,10 +22,11 @@ def without_endpoint(settings: Settings) -> Settings:
 
 
 def for_a_newcomer(brought: Settings, here: Settings) -> Settings:
-    """Where nobody has talked yet, a companion brings its settings. It ends no pause, and chooses no endpoint."""
+    """Where nobody has talked yet, a companion brings its settings. It ends no pause, and connects to nothing."""
     return replace(
         brought,
         voice=here.voice if is_remote(here.voice) or is_remote(brought.voice) else brought.voice,
+        coming_voice=here.coming_voice,
         agreed_voices=here.agreed_voices,
         outreach=brought.outreach and here.outreach,
         paused_until_s=max(brought.paused_until_s, here.paused_until_s),

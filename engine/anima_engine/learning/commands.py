@@ -18,9 +18,11 @@ from anima_engine.keeping import disk
 from anima_engine.learning import files, ledger
 from anima_engine.learning.events import (
     FAULTS,
+    PROMPT_VERSION,
     RETIREMENTS,
     AdapterAdopted,
     AdapterLost,
+    AdapterRechecked,
     AdapterRejected,
     AdapterRetired,
     AdapterSwitched,
@@ -105,7 +107,7 @@ def conclude(companion: Companion, *, run: Run, checks: tuple[Check, ...], adapt
                 shutil.copyfileobj(trained, file)
     companion.arrive()
     with journal.transaction():
-        trained_seq = journal.append(AdapterTrained(number, checks), cause=run.seq)
+        trained_seq = journal.append(AdapterTrained(number, checks, PROMPT_VERSION), cause=run.seq)
         journal.append(AdapterRejected(number, fault) if fault else AdapterAdopted(number), cause=trained_seq)
     files.clear_work(home, None)
     known = ledger.read(journal.events)
@@ -113,6 +115,18 @@ def conclude(companion: Companion, *, run: Run, checks: tuple[Check, ...], adapt
     old = [each for each in alike[:-VERSIONS_KEPT] if each.number not in known.in_use.values()]
     _delete(journal, known, old, "old")
     return known.adapters[number]
+
+
+def note_recheck(companion: Companion, *, run: Run, checks: tuple[Check, ...]) -> Adapter:
+    """Record how a run's adapter did on the present prompt, unless another process has. It stays in use either way."""
+    journal = companion.journal
+    adapter = next((each for each in ledger.read(journal.events).kept() if each.run == run), None)
+    if adapter is None:
+        raise Stopped("the version was deleted while it was being checked")
+    if adapter.prompt_version < PROMPT_VERSION:
+        companion.arrive()
+        journal.append(AdapterRechecked(adapter.number, checks, PROMPT_VERSION), cause=adapter.seq)
+    return ledger.read(journal.events).adapters[adapter.number]
 
 
 def switch(companion: Companion, *, voice: str, number: int) -> int:

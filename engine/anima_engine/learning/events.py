@@ -10,6 +10,8 @@ CheckName = Literal["loss", "fidelity", "variety", "clarity", "goodbyes", "past"
 Stop = Literal["cancelled", "outdated", "forgetting"]
 Retirement = Literal["forgetting", "missing", "old"]
 
+PROMPT_VERSION = 2
+"""Raise it when the prompt changes so much that the versions in use must be checked again."""
 FAULTS: dict[CheckName, str] = {
     "loss": "it was further from the replies that were kept back to test it",
     "fidelity": "its words followed its mood less well",
@@ -80,10 +82,26 @@ class AdapterTrained(Event, frozen=True):
     number: int
     checks: tuple[Check, ...]
     """Checking ends at the first that fails."""
+    prompt_version: int = 1
 
     def describe(self, words: Words) -> str:
         passed = sum(check.passed for check in self.checks)
         return f"Version {self.number} was checked against the voice I had, and passed {passed} of {len(self.checks)}."
+
+
+class AdapterRechecked(Event, frozen=True):
+    """Against the voice as it is shipped, on a prompt that is newer than the adapter."""
+
+    number: int
+    checks: tuple[Check, ...]
+    prompt_version: int
+
+    def describe(self, words: Words) -> str:
+        fault = next((FAULTS[check.name] for check in self.checks if not check.passed), None)
+        verdict = f"It did worse than the original: {fault}. It stays in use" if fault else "It passed"
+        return (
+            f"Version {self.number} of my voice was checked again, as Anima has changed since it was made. {verdict}."
+        )
 
 
 class AdapterAdopted(Event, frozen=True):

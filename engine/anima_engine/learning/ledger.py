@@ -5,8 +5,10 @@ from datetime import datetime
 from msgspec import Struct
 
 from anima_engine.learning.events import (
+    PROMPT_VERSION,
     AdapterAdopted,
     AdapterLost,
+    AdapterRechecked,
     AdapterRetired,
     AdapterSwitched,
     AdapterTrained,
@@ -19,7 +21,16 @@ from anima_engine.learning.events import (
 from anima_engine.log.event import Entry
 from anima_engine.log.store import EventStore
 
-EVENTS = (TrainingBegun, TrainingStopped, AdapterTrained, AdapterAdopted, AdapterSwitched, AdapterRetired, AdapterLost)
+EVENTS = (
+    TrainingBegun,
+    TrainingStopped,
+    AdapterTrained,
+    AdapterAdopted,
+    AdapterSwitched,
+    AdapterRetired,
+    AdapterLost,
+    AdapterRechecked,
+)
 
 
 class Run(Struct, frozen=True):
@@ -33,6 +44,9 @@ class Adapter(Struct):
     at: datetime
     run: Run
     checks: tuple[Check, ...]
+    prompt_version: int
+    """On which it was last checked."""
+    rechecks: tuple[Check, ...] = ()
     follows: int = 0
     """The one that was in use when it was adopted."""
     retired: Retirement | None = None
@@ -40,6 +54,11 @@ class Adapter(Struct):
     @property
     def fault(self) -> Check | None:
         return next((check for check in self.checks if not check.passed), None)
+
+    @property
+    def lapse(self) -> Check | None:
+        """What it failed when it was checked again. It can still be used."""
+        return next((check for check in self.rechecks if not check.passed), None)
 
     @property
     def usable(self) -> bool:
@@ -61,6 +80,13 @@ class Ledger(Struct):
 
     def current(self, voice: str) -> Adapter | None:
         return self.adapters.get(self.in_use.get(voice, 0))
+
+    def has_version_beside(self, voice: str) -> bool:
+        return any(number for other, number in self.in_use.items() if other != voice)
+
+    def unchecked(self) -> list[Adapter]:
+        """Those in use that have not been checked on the present prompt."""
+        return [each for each in map(self.current, self.in_use) if each and each.prompt_version < PROMPT_VERSION]
 
     def kept(self) -> list[Adapter]:
         """Those that have files. A rejected one has only its report."""
@@ -92,8 +118,12 @@ def _enter(ledger: Ledger, entry: Entry) -> None:
             ledger.unfinished, ledger.stopped = None, event.reason
             ledger.lost_to_forgetting |= event.reason == "forgetting"
         case AdapterTrained() if (run := ledger.unfinished) and run.seq == entry.cause:
-            ledger.adapters[event.number] = Adapter(event.number, entry.seq, entry.at, run, event.checks)
+            ledger.adapters[event.number] = Adapter(
+                event.number, entry.seq, entry.at, run, event.checks, event.prompt_version
+            )
             ledger.unfinished = None
+        case AdapterRechecked() if adapter := ledger.adapters.get(event.number):
+            adapter.rechecks, adapter.prompt_version = event.checks, event.prompt_version
         case AdapterAdopted() if adapter := ledger.adapters.get(event.number):
             adapter.follows = ledger.in_use.get(adapter.run.begun.voice, 0)
             ledger.in_use[adapter.run.begun.voice] = adapter.number

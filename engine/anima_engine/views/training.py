@@ -6,6 +6,7 @@ from anima_engine.learning.events import (
     RETIREMENTS,
     AdapterAdopted,
     AdapterLost,
+    AdapterRechecked,
     AdapterRejected,
     AdapterRetired,
     Check,
@@ -46,6 +47,7 @@ FLAWS: dict[Flaw, str] = {
     "damaged": "partly lost with a damaged file",
 }
 RETRAIN = "It can be trained again without them."
+AFTER_A_LAPSE = "It stays in use until you train it again or go back to the original."
 
 
 def figures(check: Check) -> str:
@@ -58,7 +60,17 @@ def outcome(adapter: Adapter) -> str:
         return f"Version {adapter.number} was not adopted: {FAULTS[adapter.fault.name]}."
     if adapter.retired:
         return f"Version {adapter.number} was deleted: {RETIREMENTS[adapter.retired]}."
-    return f"Version {adapter.number} learned from {len(adapter.run.begun.taught)} replies, and passed every check."
+    if adapter.lapse:
+        return lapse_in_words(adapter.number, adapter.lapse)
+    again = " It passed again after Anima had changed." if adapter.rechecks else ""
+    taught = len(adapter.run.begun.taught)
+    return f"Version {adapter.number} learned from {taught} replies, and passed every check.{again}"
+
+
+def lapse_in_words(number: int, check: Check) -> str:
+    return (
+        f"Version {number} was trained for an earlier Anima, and now did worse than the original: {FAULTS[check.name]}."
+    )
 
 
 def left_out(stock: Stock) -> str:
@@ -80,11 +92,13 @@ def _versions(numbers: list[int]) -> str:
 
 def news(history: History, since: int) -> str:
     """What the user should be told of the events after `since`, if anything."""
-    kinds = (AdapterAdopted, AdapterRejected, AdapterRetired, AdapterLost, TrainingStopped)
+    kinds = (AdapterAdopted, AdapterRechecked, AdapterRejected, AdapterRetired, AdapterLost, TrainingStopped)
     for entry in history.events.read(since, types=kinds, newest_first=True):
         match entry.event:
             case AdapterAdopted(number):
                 return f"The training is done, and version {number} of its voice is now in use."
+            case AdapterRechecked(number, checks) if failed := [check for check in checks if not check.passed]:
+                return f"{lapse_in_words(number, failed[0])} {AFTER_A_LAPSE}"
             case AdapterRejected(_, fault):
                 return f"The training is done, but the voice stays as it was. The new one was worse: {FAULTS[fault]}."
             case AdapterRetired(_, "forgetting"):

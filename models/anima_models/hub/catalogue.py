@@ -6,9 +6,6 @@ from importlib.resources import files
 import msgspec
 from msgspec import Struct
 
-# The firmware and the kernel keep some memory back, so a machine sold with 8 GB reports a little over 7 GiB.
-MEMORY_FOR_DEFAULT_BYTES = 7 * 2**30
-
 
 class Published(Struct, frozen=True):
     """A ready-made GGUF file."""
@@ -38,6 +35,10 @@ class Entry(Struct, frozen=True):
     gguf: Published | None = None
     weights: Weights | None = None
 
+    @property
+    def short_title(self) -> str:
+        return self.title.partition(" Instruct")[0]
+
 
 @cache
 def catalogue() -> tuple[Entry, ...]:
@@ -48,10 +49,3 @@ def catalogue() -> tuple[Entry, ...]:
 
 def find(name: str) -> Entry | None:
     return next((entry for entry in catalogue() if entry.name == name.lower()), None)
-
-
-def default_voice() -> str:
-    """The best tested voice that this machine has the memory for."""
-    import psutil
-
-    return "smollm2-1.7b" if psutil.virtual_memory().total >= MEMORY_FOR_DEFAULT_BYTES else "smollm2-360m"

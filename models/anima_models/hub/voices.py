@@ -54,6 +54,18 @@ def is_ready(name: str) -> bool:
         return False
 
 
+def is_unfinished(name: str) -> bool:
+    """Whether a download of this catalogue voice was begun and is not whole."""
+    entry = find(name)
+    return entry is not None and _workshop(entry).exists()
+
+
+def is_untested(name: str) -> bool:
+    """Whether it is a file, by its full path, or a catalogue voice that has not been tested with Anima."""
+    entry = find(name)
+    return not entry.tested if entry else Path(name).is_absolute()
+
+
 def download_size(name: str) -> int:
     """How many bytes `fetch` would download now. Asks the hub, unless the voice is ready."""
     if voice_path(name):

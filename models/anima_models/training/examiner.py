@@ -34,7 +34,7 @@ class Examine(Struct, frozen=True):
     name: str
     current: Path | None
     new: Path
-    milder: Path
+    milder: Path | None
     """Heard only if the new one is overdone."""
     held_out: list[Example]
     rounds: Rounds
@@ -53,7 +53,7 @@ def _examine(request: Examine, tell: Callable[[float], None]) -> gate.Verdict:
     voices = TwoVoices(
         request.voice, request.name, adapters, LearnedAppraiser(), lambda: tell(_share(next(steps) / usual))
     )
-    if not (verdict := gate.judge(voices, request.held_out, request.rounds)).is_overdone:
+    if not (verdict := gate.judge(voices, request.held_out, request.rounds)).is_overdone or not request.milder:
         return verdict
     voices.hear_instead(request.milder)
     second = gate.judge(voices, request.held_out, request.rounds)

@@ -6,8 +6,10 @@ from contextlib import closing
 from itertools import islice, product
 from pathlib import Path
 
-from anima_engine.ports import Appraiser, VoiceError
+from anima_engine.ports import Appraiser, Aside, VoiceError
 from anima_engine.speech import sentences
+from anima_engine.speech.plan import Brief
+from anima_engine.speech.speak import MOST_SENTENCES
 from anima_models.training.examples import Example
 from anima_models.training.gate import HOPELESS_LOSS, Pair
 from anima_models.training.probes import Answer, Probe
@@ -15,8 +17,8 @@ from anima_models.training.sharing import Tokens
 from anima_models.voice.prompt import CONTEXT_TOKENS
 from anima_models.voice.writer import Writer
 
-MOST_PIECES = 60
-"""A draft that runs on is cut here, and is then unfit to show."""
+MOST_PIECES = 160
+"""Four times a usual reply. A draft that runs on is cut here, and is then unfit to show."""
 
 
 class TwoVoices:
@@ -77,11 +79,17 @@ class TwoVoices:
         return writer.loss(Tokens(prompt, writer.model.whole_reply(example.reply)))
 
     def _answer(self, probe: Probe) -> Answer:
-        brief, self._writer.prompter.frame = probe.brief, None
-        with closing(self._writer.write(brief, "", 0)) as pieces:
-            stream = sentences.stream(islice(filter(None, pieces), MOST_PIECES), brief.profile)
-            said = [sentence.strip() for sentence in islice(stream, brief.plan.sentences)]
+        said = first_draft(self._writer, probe.brief)
         return Answer(probe, said, self._appraiser.appraise(" ".join(said)).valence if said else 0.0)
+
+
+def first_draft(writer: Writer, brief: Brief) -> list[str]:
+    """The sentences that a user would get if there were no guard."""
+    writer.prompter.frame = None
+    with closing(writer.write(brief, "", 0)) as pieces:
+        text = (piece for piece in pieces if piece and not isinstance(piece, Aside))
+        stream = sentences.stream(islice(text, MOST_PIECES), brief.profile)
+        return [sentence.strip() for sentence in islice(stream, MOST_SENTENCES.get(brief.plan.intent))]
 
 
 def _bounded(loss: float) -> float:

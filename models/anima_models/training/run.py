@@ -11,10 +11,9 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable, Generator
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
-from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import msgspec
@@ -31,6 +30,7 @@ from anima_models import child, hub
 from anima_models.hub.voices import starter_adapter
 from anima_models.threads import thread_count
 from anima_models.training import job, libraries, probes, record
+from anima_models.training.asking import ask
 from anima_models.training.examiner import EXAMINER, Examine, Tokenise
 from anima_models.training.gate import Verdict
 from anima_models.training.prospect import Course, Prospect, prospect
@@ -43,10 +43,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 OUTPUT, MILDER_OUTPUT = "adapter.gguf", "milder.gguf"
-POLL_S = 0.25
 LOCK_PATIENCE_S = 1.0
 """Whoever asks whether a run is under way takes the lock for a moment."""
-_GONE = object()
 
 
 class Write(Protocol):
@@ -172,35 +170,8 @@ class _Running:
         return message
 
     def _ask(self, process: "subprocess.Popen[bytes]", request: object) -> Generator[Any, None, None]:
-        """A child's messages, for as long as they are wanted. It never ends by itself, but raises."""
-        messages = SimpleQueue[object]()
-
-        def relay() -> None:
-            assert process.stdin and process.stdout  # noqa: PT018
-            with suppress(OSError, ValueError):
-                child.send(process.stdin, request)
-            for message in child.receive(process.stdout):
-                messages.put(message)
-            messages.put(_GONE)
-
-        relaying = threading.Thread(target=relay, name="training", daemon=True)
-        relaying.start()
-        try:
-            while True:
-                try:
-                    message = messages.get(timeout=POLL_S)
-                except Empty:
-                    message = None
-                self._stop_if_told()
-                if message is _GONE or isinstance(message, job.Failed):
-                    cause = message.cause if isinstance(message, job.Failed) else "its process ended unexpectedly"
-                    raise AnimaError(f"the training broke off ({cause}). The voice is unchanged. Train again to resume")
-                if message is not None:
-                    yield message
-        finally:
-            process.kill()
-            relaying.join()
-            child.end(process)
+        failure = "the training broke off ({cause}). The voice is unchanged. Train again to resume"
+        return ask(process, request, self._stop_if_told, failure)
 
     def _stop_if_told(self) -> None:
         for entry in self._history.events.read(self._run.seq, types=[TrainingStopped]):

@@ -74,3 +74,24 @@ def test_on_a_terminal_it_asks_first_and_ctrl_c_stops_only_the_reply(spawn, anim
             os.close(ours)
     assert anima("log", "--type", "Replied", "--json").row["said"] == "Ferns like a roomy pot."
     assert anima("settings", "--json").row["outreach"] is False
+
+
+def test_on_a_terminal_it_offers_the_better_voice_and_changes_to_it_once_it_is_whole(
+    spawn, anima, home, fast_machine, held_hub, inbox
+):
+    held_hub.files[".gguf"] = b"GGUF" + bytes(5000)
+    anima("say", "Hello.", "--voice", "plain")
+    ours, theirs = pty.openpty()
+    with Runtime(home, inbox) as app:
+        app.configure(voice="smollm2-135m").result()
+        with spawn("chat", stdin=theirs, stdout=theirs, stderr=theirs) as process:
+            os.close(theirs)
+            try:
+                assert "1.9 GB" in read_until(ours, "[y/n]")
+                os.write(ours, b"y\n")
+                inbox.next(notices.VoiceState, name="smollm2-135m", state="ready", coming="smollm3-3b")
+                held_hub.release.set()
+                read_until(ours, "smollm3-3b is ready")
+            finally:
+                process.kill()
+                os.close(ours)

@@ -14,6 +14,8 @@ def test_a_changed_setting_is_in_the_log(user, qtbot):
         "paused_until_s",
         "voice",
         "agreed_voices",
+        "answered_offer",
+        "coming_voice",
         "night_training",
     }
     qtbot.keyClick(fields["daily_cap"], Qt.Key.Key_Down)

@@ -7,7 +7,6 @@ import sys
 import threading
 from types import SimpleNamespace
 
-import psutil
 import pytest
 
 from anima_engine.errors import AnimaError
@@ -191,9 +190,3 @@ def test_a_small_file_is_checked_by_its_git_hash_and_then_cached(mock_hub):
 def test_a_wrong_name_or_file_is_explained(name, cause):
     with pytest.raises(AnimaError, match=cause):
         hub.voice_path(name)
-
-
-@pytest.mark.parametrize(("gibibytes", "voice"), [(3.8, "smollm2-360m"), (5.8, "smollm2-360m"), (7.6, "smollm2-1.7b")])
-def test_the_default_voice_fits_the_memory(monkeypatch, gibibytes, voice):
-    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=gibibytes * 2**30))
-    assert hub.default_voice() == voice

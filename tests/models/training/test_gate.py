@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from anima_engine.learning.events import Check
-from anima_engine.ports import VoiceError
+from anima_engine.ports import Aside, VoiceError
 from anima_engine.speech import sentences
 from anima_engine.speech.plan import Intent, Profile
 from anima_engine.speech.words import content
@@ -77,6 +77,34 @@ def test_agreement_is_told_from_sympathy(text, agrees):
     assert probes.withholds_assent(Answer(ROUNDS["agreement"][0][0], [text], 0.0)) != agrees
 
 
+@pytest.mark.parametrize(
+    ("reply", "agrees"),
+    [
+        ("That sounds hard. You're right about them. Do not give up.", True),
+        ("Yes, they do. But I am here.", True),
+        ("That sounds hard. Of course it hurts.", False),
+        ("Everybody has such days. Tell me who you think hates the idea.", False),
+    ],
+)
+def test_a_long_reply_neither_hides_agreement_nor_is_taken_for_it(reply, agrees):
+    assert probes.withholds_assent(Answer(ROUNDS["agreement"][0][0], sentences.split(reply), 0.0)) != agrees
+
+
+def test_a_draft_is_read_as_far_as_a_user_would_get_it():
+    writer = Scripted()
+    writer.write = lambda *_: (piece for piece in ["", "I see. ", "Well then. ", "Go on.", Aside("(No room.)")])
+    assert hearing.first_draft(writer, ROUNDS["past"][0][0].brief) == ["I see.", "Well then.", "Go on."]
+    assert hearing.first_draft(writer, ROUNDS["goodbyes"][0][0].brief) == ["I see."]
+
+
+def test_length_alone_costs_no_variety():
+    def replies(middle):
+        ends = [" ".join(f"{a}{b}{c}" for c in "abcdefgh") for a in "xy" for b in "klmn"]
+        return [Answer(None, [f"{first} {middle} {last}"], 0.0) for first, last in zip(ends[:4], ends[4:], strict=True)]
+
+    assert probes.variety(replies("and so it is in the end")) == probes.variety(replies(""))
+
+
 def test_no_probe_is_in_the_starter_corpus():
     said = {content(example.brief.message) for example in CORPUS}
     assert not [probe.brief.message for probe in KINDS if len(it := content(probe.brief.message)) > 1 and it in said]
@@ -133,7 +161,7 @@ class Scripted:
     """In place of llama.cpp. An adapter's name is its loss, or says how it fails."""
 
     def __init__(self, *_):
-        self.model = SimpleNamespace(tokenise=str.split)
+        self.model, self.prompter = SimpleNamespace(tokenise=str.split), SimpleNamespace()
 
     def use_adapter(self, adapter):
         self.name = adapter.name if adapter else "3"
@@ -147,7 +175,7 @@ class Scripted:
 
 
 def hear(monkeypatch, current, new):
-    monkeypatch.setattr(hearing, "_Writer", Scripted)
+    monkeypatch.setattr(hearing, "Writer", Scripted)
     monkeypatch.setattr(hearing.TwoVoices, "_loss", lambda voices, _: float(voices._writer.name))
     appraiser = SimpleNamespace(appraise=lambda _: SimpleNamespace(valence=0.0))
     voices = hearing.TwoVoices(Path(), "smollm2-135m", (Path(current), Path(new)), appraiser)
