@@ -31,7 +31,7 @@ def copy_log(home: Path, into: Path, *, without: Collection[int] | None = None, 
         (into / LOG_NAME).touch(0o600)
         database.copy_file(into / LOG_NAME)
     try:
-        if verify(into, ("Forgotten",) if as_it_is else ERASURES) or without:
+        if verify(into, as_it_is=as_it_is) or without:
             _erase(into, without or ())
     except LogDamaged as error:
         raise LogDamaged(error.args[0].replace(str(into), str(home))) from error
@@ -44,14 +44,17 @@ def has_room_to_clean(database: Database) -> bool:
     return shutil.disk_usage(database.home).free >= 2 * size_bytes
 
 
-def verify(folder: Path, erasures: Collection[str] = ERASURES) -> bool:
-    """Check a log that nobody else writes to. Returns whether words that were erased may linger in it."""
+def verify(folder: Path, *, as_it_is: bool = False) -> bool:
+    """Check a log that nobody else writes to. Returns whether words that were erased may linger in it.
+
+    For one that is to stay `as_it_is`, only a forgetting that is known to have been cut short counts.
+    """
     try:
         with History.open(folder) as history:
             history.verify()
-            lingering = unscrubbed(history.database, erasures)
+            lingering = unscrubbed(history.database, ("Forgotten",) if as_it_is else ERASURES)
             if not tables.present(history.database)[1]:
-                return lingering
+                return lingering and not as_it_is
         with closing(sqlite3.connect(folder / LOG_NAME)) as raw:  # SQLite's own check passes over the word index
             raw.execute(f"INSERT INTO {tables.WORD_INDEX}({tables.WORD_INDEX}) VALUES ('integrity-check')")
     except (sqlite3.DatabaseError, TypeError, ValueError, LookupError) as error:

@@ -62,7 +62,7 @@ def test_it_follows_the_user_to_another_time_zone(runtime, monkeypatch):
     assert offset == timedelta(hours=5, minutes=45)
 
 
-def test_an_idle_voice_is_unloaded_and_comes_back(runtime, monkeypatch):
+def test_an_idle_voice_saves_what_it_has_read_is_unloaded_and_comes_back(runtime, monkeypatch):
     runtime.use_voice("smollm2-135m")
     runtime.warm("I was thinking")
     runtime.wake()
@@ -71,9 +71,14 @@ def test_an_idle_voice_is_unloaded_and_comes_back(runtime, monkeypatch):
     process = psutil.Process(voice.pid)
     later = time.monotonic
     monkeypatch.setattr(time, "monotonic", lambda: later() + 601)
-    runtime.wake()
-    runtime.submit(lambda _: None).result()
+    for _ in range(600):  # it first reads for the next conversation
+        runtime.wake()
+        runtime.submit(lambda _: None).result()
+        if not voice.loaded:
+            break
+        time.sleep(0.1)
     assert not process.is_running()
+    assert list((runtime.home / "voice-state").iterdir())
     runtime.warm()
     runtime.submit(lambda _: None).result()
     assert voice.loaded

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from anima_engine.errors import AnimaError
 from anima_engine.history import History
 from anima_engine.learning import commands, dividing, lessons
+from anima_engine.speech.background import Background
 from anima_engine.speech.plan import Profile, Utterance
 from anima_engine.views.conversation import page
 
@@ -40,7 +41,7 @@ def test_a_correction_takes_the_replys_place_in_the_history_the_prompt_and_recal
 
 def test_what_cannot_be_corrected_says_why(house):
     companion, reply = house.companion, house.say("hello there")
-    for seq, text, cause in [(reply.seq, " ", "empty"), (1, "Hi.", "not a reply"), (reply.seq, "a" * 2001, "limit")]:
+    for seq, text, cause in [(reply.seq, " ", "empty"), (1, "Hi.", "not a reply"), (reply.seq, "a" * 10_001, "limit")]:
         with pytest.raises(AnimaError, match=cause):
             companion.edit(seq, text)
     companion.edit(reply.seq, "Hi.")
@@ -63,7 +64,7 @@ def test_an_example_has_the_brief_that_the_voice_was_given(house):
     house.say("anyway")
     [lesson] = stock(house).lessons
     assert turn.brief.facts
-    assert lesson.brief == replace(turn.brief, history=turn.brief.history[-2:])
+    assert lesson.brief == Background().added_to(replace(turn.brief, history=turn.brief.history[-2:]))
     assert lesson.sources >= {reply.id, *turn.sources, *(line.id for line in lesson.brief.history)}
 
 
@@ -78,7 +79,7 @@ def test_it_prefers_what_the_user_favoured_and_leaves_out_the_rest(house):
         ("uncaring", "it was fine", "That is a steady sort of lunch."),
         ("duplicate", "more soup tomorrow", "Soup suits the season!"),
         ("forgotten", "the spoon bent", "Spoons have their limits."),
-        ("long", "so " * 300, "Quite a lot of that word."),
+        ("long", "so " * 500, "Quite a lot of that word."),
         ("not_mine", "what a lovely day, I am so happy", "I hate you, you disgusting idiot, this is horrible."),
     ]:
         seqs[name] = answer(house, message, words)[1]

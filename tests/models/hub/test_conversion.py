@@ -14,6 +14,7 @@ WIDTH = 64
 CONFIG = {
     "num_hidden_layers": 1, "max_position_embeddings": 64, "hidden_size": WIDTH, "intermediate_size": WIDTH,
     "num_attention_heads": 2, "num_key_value_heads": 2, "rms_norm_eps": 1e-5, "rope_theta": 1e4, "vocab_size": 4,
+    "model_type": "llama",
 }  # fmt: skip
 QUERY = np.repeat(np.arange(WIDTH, dtype=np.float32), WIDTH).reshape(WIDTH, WIDTH)
 
