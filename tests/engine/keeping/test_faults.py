@@ -297,8 +297,9 @@ class World(Faults):
         try:
             self.companion.carry_out(plan)
             assert texts - self.texts() == set(plan.ids)
-        except forgetting.Outdated:
-            assert beside != self.tally["beside"]
+        except forgetting.Outdated:  # a backup was made meanwhile, or one that could not be read came into doubt
+            assert beside != self.tally["beside"] or (self.struck and self.fault == self.read_fails)
+            assert texts == self.texts()
             self.erase(marker)
         finally:
             if beside == self.tally["beside"]:
