@@ -28,6 +28,7 @@ DREAM_KEPT_S = 3 * DAY
 BELIEFS = 1
 WONDERINGS = 1
 DRAWN_ON_WORDS = 2
+BETWEEN_TALKS = "I live on this computer. Between our talks I think over what you told me, my mood drifts, and I dream"
 
 
 class Part(NamedTuple):
@@ -82,6 +83,7 @@ def _life(history: History, state: State) -> Iterator[Part]:
     def may_tell(*topics: int | None) -> bool:
         return all(payloads.get(topic) and state.set_aside.get(topic, 0) <= state.at_s for topic in topics if topic)
 
+    yield Part(BETWEEN_TALKS, ())
     latest = next(history.events.read(types=[Dreamed], newest_first=True, page=1), None)
     if latest and isinstance(dream := latest.event, Dreamed) and state.at_s - latest.at_s < DREAM_KEPT_S:
         topics = dream.topic, dream.second_topic

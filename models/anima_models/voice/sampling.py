@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +15,7 @@ from anima_engine.speech.sentences import is_finished
 if TYPE_CHECKING:
     from anima_models.voice.vocabulary import Vocabulary
 
-TEMPERATURE = 0.4
+TEMPERATURE = 0.3
 """Warmer than this, a small model's replies stop following from the message."""
 TEMPERATURE_PER_ATTEMPT = 0.2
 HIGHEST_TEMPERATURE = 0.8
@@ -26,14 +27,14 @@ LEAST_SHARE_OF_BEST = 0.08
 
 # Penalties and bonuses are in logits.
 ECHO_TOKENS = 4
-ECHO_PENALTY = 2.0
+ECHO_PENALTY = 1.5
 """For completing a run of that many tokens from its own recent lines, which a model takes for a pattern to follow."""
 SAME_OPENING_PENALTY = 1.5
-"""For the pair of tokens that began a recent line. Kept from a first word such as "I", it would stop making sense."""
+"""For the pair of tokens that began two recent lines. Kept from a first word such as "I", it would stop making sense."""
 OWN_LINES = 6
 READ_CHARACTERS = 600
 
-USUAL_TOKENS: dict[Form, float] = {"brief": 8, "chat": 40, "thought": 110, "piece": math.inf}
+USUAL_TOKENS: dict[Form, float] = {"brief": 8, "chat": 30, "thought": 90, "piece": math.inf}
 ENDING_BONUS_PER_TOKEN = 0.15
 """Past its usual length, a reply is ever likelier to end with the sentence in hand. It is never cut."""
 LAID_OUT = re.compile(r"[^.!?\s] *\n|^\s*(?:[-*•]|\d+[.)]) ", re.MULTILINE)
@@ -59,7 +60,7 @@ class Sampler:
         may_repeat = brief.plan.form == "piece" or brief.plan.intent is Intent.REMEMBER
         texts = [] if may_repeat else [*own, *brief.earlier_outreach[-OWN_LINES:]]
         said = [vocabulary.tokenise(text[:READ_CHARACTERS]) for text in texts]
-        self._openings = {tuple(tokens[:2]) for tokens in said}
+        self._openings = {pair for pair, times in Counter(tuple(tokens[:2]) for tokens in said).items() if times > 1}
         self._runs = {tuple(tokens[at : at + ECHO_TOKENS]) for tokens in said for at in range(len(tokens))}
 
     def choose(self, logits: NDArray[np.float32]) -> int | None:

@@ -18,8 +18,8 @@ from anima_models.voice.sampling import Sampler
 from anima_models.voice.template import Template
 from anima_models.voice.wording import table
 
-ADAPTER_STRENGTHS: dict[Form, float] = {"brief": 1.0, "chat": 1.0, "thought": 1.0, "piece": 0.8}
-"""An adapter teaches a manner, and at full strength it makes a model worse at a task."""
+ADAPTER_STRENGTHS: dict[Form, float] = {"brief": 1.0, "chat": 1.0, "thought": 1.0, "piece": 0.75}
+"""An adapter teaches a manner, and a task needs less of that."""
 
 
 class Writer:

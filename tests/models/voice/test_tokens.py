@@ -82,7 +82,7 @@ def drawn(writer, brief, begun, **logits):
 
 
 def test_a_worn_opening_is_avoided_by_its_second_word(writer, brief, line):
-    worn = brief(history=(line(1, "companion", "I hope the walk goes well."),))
+    worn = brief(history=tuple(line(n, "companion", "I hope the walk goes well.") for n in (1, 2)))
     assert {drawn(writer, brief(seed=seed), "I", hope=30, bet=27.4) for seed in range(30)} == {"hope"}
     draws = [drawn(writer, replace(worn, seed=seed), "I", hope=30, bet=29.5) for seed in range(30)]
     assert draws.count("bet") > 20
