@@ -287,8 +287,8 @@ class World(Faults):
 
     def erase(self, marker):
         """Whatever the fault, no file goes that the preview did not list, and nor does any text."""
-        plan = forgetting.plan(self.companion.history, forgetting.Choice(matching=marker))
-        texts, beside = self.texts(), self.tally["beside"]
+        beside = self.tally["beside"]  # a command may come while the preview is being made, too
+        plan, texts = forgetting.plan(self.companion.history, forgetting.Choice(matching=marker)), self.texts()
         kept = [path for path in self.home.glob("*/**/*") if path.is_file() and not path.name.endswith("-shm")]
         if marker in self.acknowledged:
             self.acknowledged.remove(marker)
