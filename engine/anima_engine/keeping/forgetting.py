@@ -67,7 +67,8 @@ def plan(history: History, choice: Choice) -> Plan:
     trained += [files.work_folder(home, training.unfinished)] if training.unfinished else []
     no_room = any(copy.backup for copy in holding) and not copies.has_room_to_clean(database)
     present = tuple(path for path in trained if path.exists())
-    return Plan(choice, tuple(going), tuple(holding), training, present, tuple(leftovers.listed(home)), no_room)
+    left_over = (*leftovers.listed(home), *files.other_work(home, training.known.unfinished))
+    return Plan(choice, tuple(going), tuple(holding), training, present, left_over, no_room)
 
 
 @contextmanager

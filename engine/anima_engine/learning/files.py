@@ -54,8 +54,13 @@ def drop_samples(home: Path, run: Run) -> None:
             file.write(json.encode(report))
 
 
+def other_work(home: Path, keep: Run | None) -> list[Path]:
+    """The work folders of every run but one."""
+    runs = (folder for folder in sorted((home / WORK).glob("*")) if re.fullmatch(homes.RUN_NAME, folder.name))
+    return [folder for folder in runs if not keep or folder != work_folder(home, keep)]
+
+
 def clear_work(home: Path, keep: Run | None) -> None:
     """A trainer that is still ending may hold or add a file. Its run clears up after it, and so does the next start."""
-    for folder in (home / WORK).glob("*"):
-        if re.fullmatch(homes.RUN_NAME, folder.name) and (not keep or folder != work_folder(home, keep)):
-            shutil.rmtree(folder, ignore_errors=True)
+    for folder in other_work(home, keep):
+        shutil.rmtree(folder, ignore_errors=True)
