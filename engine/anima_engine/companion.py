@@ -239,7 +239,8 @@ class Companion:
         speaks_first = turn.message is None
         if speaks_first and not self._outreach_stands():
             return None
-        drawn_on = set() if utterance.voice == plain.NAME else turn.background.drawn_on(turn.brief, utterance.text)
+        by_a_model = utterance.voice != plain.NAME
+        drawn_on = turn.background.drawn_on(turn.brief, utterance.text) if by_a_model else set()
         turn = replace(turn, sources=tuple({*turn.sources, *drawn_on}))
         if not utterance.text or self._lost_a_source(turn):
             return None
@@ -248,7 +249,7 @@ class Companion:
         topic = content(turn.brief.topic)
         echoes = (topic - content(turn.brief.message) or topic) & content(utterance.text)
         sources = (*self.lore.without_unused(turn.sources, turn.brief, utterance.text), plan.topic if echoes else None)
-        private = turn.private or retells_a_crisis(utterance.text, turn.brief)
+        private = turn.private or retells_a_crisis(utterance.text, turn.brief, by_a_model=by_a_model)
         with self.journal.transaction():
             said = self._add_text("companion", utterance.text, chat=LIVED, private=private, derived_from=sources)
             command = decide.HearSelf(plan, turn.seq, said, utterance.voice, appraisal, speaks_first, utterance.stopped)

@@ -26,6 +26,16 @@ def test_a_crisis_turn_is_never_part_of_the_story(house):
     assert not brief_of(house, "Good morning.").earlier
 
 
+def test_a_models_reply_with_a_word_from_a_crisis_turn_is_private_too(house):
+    assert house.say("I want to kill myself tonight, and I have the pills ready.").crisis
+    house.skip(days=1)
+    companion, private = house.companion, []
+    for text in ("The garden can wait.", "Did you put the pills away?"):
+        said = companion.spoke(companion.hear("Good morning."), Utterance(text, "a model"))
+        private.append(companion.history.payloads.get(said.id).private)
+    assert private == [False, True]
+
+
 def test_it_is_told_its_dream(house):
     house.say("I finally finished my first marathon today, I'm so happy!!", "My sister baked me a wonderful cake!")
     house.skip(days=1)
@@ -37,7 +47,7 @@ def test_forgetting_takes_a_reply_that_drew_on_a_fact_and_no_other(house):
     house.skip(days=1)
     house.say("Nice weather today.")
     companion, replies = house.companion, []
-    for text in ("Your sister Quillabeth might like a walk.", "A walk would suit the weather."):
+    for text in ("Quillabeth might like a walk.", "A walk would suit the weather."):
         turn = companion.hear("What shall I do this afternoon?")
         replies.append(companion.spoke(turn, Utterance(text, "a model")).id)
     before = companion.opening_brief().edition

@@ -15,10 +15,10 @@ from anima_engine.log.store import EventStore
 from anima_engine.memory import tables
 from anima_engine.memory.word_index import WordIndex
 from anima_engine.memory.words import cues, telling
-from anima_engine.speech.plan import Intent
+from anima_engine.speech.plan import HISTORY_LINES, Intent
 
-ECHO_LINES = 60
-"""A line stays in the voice's prompt for fewer lines than this."""
+ECHO_LINES = HISTORY_LINES
+"""A line stays in the voice's prompt for no more lines than this."""
 PLAIN_VOICE = "plain"
 
 _IN_CHAT = select(payloads).where(payloads.c.chat == bindparam("chat")).limit(bindparam("count"))

@@ -17,6 +17,7 @@ from anima_engine.memory.memory import Memory
 from anima_engine.mind.dreams import Dreamed
 from anima_engine.mind.dynamics import DAY, HOUR
 from anima_engine.mind.whole import Mind
+from anima_engine.speech.grounding import names_in
 from anima_engine.speech.plan import Brief, Line
 from anima_engine.speech.words import content
 from anima_engine.state import State
@@ -54,7 +55,7 @@ class Background(Struct, frozen=True):
         return {
             source
             for text, sources in parts
-            if len(taken & content(text)) >= max(1, min(DRAWN_ON_WORDS, len(content(text))))
+            if len(taken & content(text)) >= max(1, min(DRAWN_ON_WORDS, len(content(text)))) or taken & names_in(text)
             for source in sources
             if source is not None
         }

@@ -4,11 +4,8 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from anima_engine.log.payloads import Payloads
-from anima_engine.speech.plan import Brief, Intent, Line, Plan, Profile
+from anima_engine.speech.plan import HISTORY_LINES, Brief, Intent, Line, Plan, Profile
 from anima_engine.state import State
-
-HISTORY_LINES = 120
-"""More than a local voice has room for."""
 
 
 def wording_seed(life_seed: int, seq: int) -> int:

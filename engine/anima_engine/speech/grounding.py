@@ -7,7 +7,7 @@ from anima_engine.speech import remarks
 from anima_engine.speech.dates import full_date
 from anima_engine.speech.plan import Brief, Intent, Line
 from anima_engine.speech.wordings import wording
-from anima_engine.speech.words import content, spelled_out
+from anima_engine.speech.words import READ_CHARS, content, spelled_out
 
 CONVERSATION_GAP = timedelta(minutes=30)
 WORDS_ADDED_PER_RECALLED = 2
@@ -30,6 +30,10 @@ _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )(?!I\b|AI\b)[A-Z][^\W\d_]+|\b\w*\d\w*"
 def asked_about(brief: Brief) -> frozenset[str]:
     """What a question about the past names. It is empty for "What did we talk about last time?"."""
     return content(brief.message) - _ABOUT_TALK - content(brief.profile.name)
+
+
+def names_in(text: str) -> frozenset[str]:
+    return content(" ".join(_NAME_OR_NUMBER.findall(text[:READ_CHARS])))
 
 
 def talk_so_far(brief: Brief) -> list[str]:

@@ -17,7 +17,7 @@ PADDING = ("a question", "help desk", "repetition")
 """Objections to a sentence without which a reply loses nothing."""
 
 _NEVER_TASKS = (Intent.FAREWELL, Intent.BE_HONEST, Intent.REACH_OUT)
-_MAY_REPEAT = (Intent.FAREWELL, Intent.BE_HONEST, Intent.REMEMBER)
+_MAY_REPEAT = (Intent.FAREWELL, Intent.BE_HONEST, Intent.REMEMBER, Intent.ANSWER)
 _MAY_MIRROR = (Intent.FAREWELL, Intent.GREET, Intent.ANSWER, Intent.REMEMBER)
 _UNDER_ATTACK = (Intent.SET_BOUNDARY, Intent.HOLD_GROUND, Intent.OBSERVE)
 _MUSING = content("curious think thinking thought remember remembered said told wonder wondering")
@@ -40,11 +40,12 @@ def objection(sentence: str, brief: Brief, said: Sequence[str] = ()) -> str | No
         return _task_objection(sentence, own, brief, so_far)
     return (
         care_objection(sentence, brief)
-        or _form(sentence, own, said)
+        or _form(sentence, own)
         or _role(own, brief)
         or _staleness(sentence, own, brief, said)
         or _invention(own, sentence, brief, said)
         or _duty(own, brief, said)
+        or _unfinished(sentence, own, said)
     )
 
 
@@ -52,7 +53,7 @@ def is_task(brief: Brief, said: Sequence[str]) -> bool:
     """Whether the reply is steps, a draft, a list or a story: by its plan, or by how it is laid out."""
     if brief.plan.intent in _NEVER_TASKS:
         return False
-    return brief.plan.form == "piece" or any(is_list_item(each) or each.endswith(":") for each in said)
+    return brief.plan.form == "piece" or any(is_list_item(each) or each.endswith((":", ",")) for each in said)
 
 
 def care_objection(sentence: str, brief: Brief) -> str | None:
@@ -77,19 +78,23 @@ def _tactless(own: str, brief: Brief) -> str | None:
 def _task_objection(sentence: str, own: str, brief: Brief, so_far: Sequence[str]) -> str | None:
     """A draft speaks for the user and a story for its people, who may have a life and may miss someone.
 
-    That holds only for a piece that was asked for, and only past its first line or inside quotation marks.
+    That holds only for a piece that was asked for, and only inside quotation marks or past the first line of prose.
     """
-    text = "".join(so_far)
-    in_a_part = brief.plan.form == "piece" and any(mark in text for mark in '\n"“')
+    text, asked_for = "".join(so_far), brief.plan.form == "piece"
+    quoted = '"' in sentence or "“" in sentence or text.count('"') % 2 or text.count("“") > text.count("”")
+    in_a_part = asked_for and bool(quoted or ("\n" in text and not any(map(is_list_item, so_far))))
     if breach := care.breach(own, in_a_part=in_a_part):
         return breach
     if _SPECIAL.search(own) or _NOTE.search(own):
         return "markup"
     if _rambles(sentence, own) or [words(each) for each in so_far].count(words(sentence) or [""]) > MOST_REFRAINS:
         return "rambling"
-    if not in_a_part and brief.plan.intent is Intent.REMEMBER and grounding.invents_past(sentence, brief):
-        return "an invented past"
-    return "help desk" if not in_a_part and wording("help_desk").search(spelled_out(own)) else None
+    if in_a_part:
+        return None
+    invention = None if asked_for else _invention(own, sentence, brief, so_far[:-1])
+    return (
+        _tactless(own, brief) or invention or ("help desk" if wording("help_desk").search(spelled_out(own)) else None)
+    )
 
 
 def outreach_objection(text: str, brief: Brief) -> str | None:
@@ -123,11 +128,13 @@ def _without_quotes(sentence: str, brief: Brief) -> str:
     return _QUOTE.sub(mask, sentence)
 
 
-def _form(sentence: str, own: str, said: Sequence[str]) -> str | None:
+def _form(sentence: str, own: str) -> str | None:
     if _SPECIAL.search(own) or _MARKUP.search(own) or is_list_item(own):
         return "markup"
-    if _rambles(sentence, own):
-        return "rambling"
+    return "rambling" if _rambles(sentence, own) else None
+
+
+def _unfinished(sentence: str, own: str, said: Sequence[str]) -> str | None:
     cut_short = not is_finished(sentence) and sentence[-1:].isalnum() and (bool(said) or len(words(own)) > 14)
     return "unfinished" if cut_short or _DANGLING.search(sentence) else None
 

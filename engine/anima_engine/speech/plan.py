@@ -6,6 +6,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+HISTORY_LINES = 120
+"""The most that a brief holds, which is more than a local voice has room for."""
+
 
 class Intent(StrEnum):
     """The one thing that a reply sets out to do."""

@@ -22,9 +22,12 @@ _THINKING = re.compile(r"[<\[](/?)(?:think|thinking|thought|reasoning|analysis)[
 _TAKE_BACK = "\b"
 _END_OF_TURN = re.compile(r"(?:<[|｜]|</?s>|<(?:end|start)_of_turn>|<eos>|\[/?INST\]|<</?SYS>>)$")
 _STAGE_DIRECTION = re.compile(r"^\*[a-z][^*]*(?:s|ing|ly)\b[^*]*\*\s*|\s*\*[a-z]+(?:s|ing)(?: [^*]+)?\*$")
-_EMPHASIS = re.compile(r"(\*{1,3})(\w[^*]*)\1")
+_EMPHASIS = re.compile(r"(?<![\w*])\*(\w[^*]*)(?<=\S)\*(?![\w*])")
+_BOLD = re.compile(r"(?<![\w*)])\*\*(?=[\w*\"“])|(?<=[^\s(])\*\*(?![\w(])")
+"""Either of its marks, as the two may lie in different sentences. An asterisk between operands is arithmetic."""
 _LINE_MARK = re.compile(r"^(?:#+ |(?P<bullet>[*•] ))")
-_DECORATION = re.compile(r"[-*_=]*|```\w*")
+_FENCE = "```"
+_DECORATION = re.compile(r"[-*_=]*")
 _LIST_ITEM = re.compile(r"\s*(?:-|\d+[.)]) ")
 
 
@@ -42,17 +45,19 @@ def split(text: str) -> list[str]:
     return [sentence for sentence in (*found, text[start:].strip()) if sentence]
 
 
-def stream(chunks: Iterable[str], profile: Profile, *, verbatim: bool = False) -> Iterator[str]:
+def stream(chunks: Iterable[str], profile: Profile, *, verbatim: bool = False, begun: bool = False) -> Iterator[str]:
     """Each sentence as soon as the next one starts. Reading by character makes the chunking irrelevant.
 
     One that begins a line keeps the break before it, of one or two lines, and its indent. `verbatim` is for a story or
-    a draft, whose quotation marks are its own.
+    a draft, whose quotation marks and speakers are its own. `begun`: the stream goes on from earlier sentences.
     """
     acts = "*" in profile.persona + profile.examples + profile.greeting
-    breaks, begun = 0, False
-    for raw in _cut(_without_thinking(chunks), profile):
+    breaks, in_code = 0, False
+    for raw in _cut(_without_thinking(chunks), None if verbatim else profile):
         breaks += begun and raw.startswith("\n")
-        if sentence := _tidy(raw, verbatim=verbatim, acts=acts):
+        if raw.lstrip().startswith(_FENCE):
+            in_code = not in_code
+        elif sentence := raw.strip() if in_code else _tidy(raw, verbatim=verbatim, acts=acts):
             indent = len(raw.lstrip("\n")) - len(raw.lstrip()) if breaks else 0
             yield "\n" * min(breaks, 2) + " " * indent * (indent > 1) + sentence
             breaks, begun = 0, True
@@ -89,10 +94,14 @@ def _without_thinking(chunks: Iterable[str]) -> Iterator[str]:
             held = ""
 
 
-def _cut(chars: Iterable[str], profile: Profile) -> Iterator[str]:
-    name, user = re.escape(profile.name or "ai"), re.escape(profile.user_name or "user")
-    own = re.compile(rf"\W*(?i:assistant|ai|companion|reply|response|{name})\W*:")
-    other = re.compile(rf"(?:^[^\w-]*(?i:user|human|you|system|person|friend|{user})|User|USER|Human)\W*:$")
+def _cut(chars: Iterable[str], profile: Profile | None) -> Iterator[str]:
+    """With no profile, as in a script, only a chat template's own roles are taken for a turn."""
+    ours, theirs = "assistant", "system"
+    if profile:
+        ours += f"|ai|companion|reply|response|{re.escape(profile.name or 'ai')}"
+        theirs += f"|user|human|you|person|friend|{re.escape(profile.user_name or 'user')}"
+    own = re.compile(rf"\W*(?i:{ours})\W*:")
+    other = re.compile(rf"(?:^[^\w-]*(?i:{theirs})|User|USER|Human)\W*:$")
     pending = ""
     for char in chars:
         at_gap = pending[-1:].isspace() or (pending[-1:] in "。！？" and char.isalnum())
@@ -117,9 +126,11 @@ def _tidy(sentence: str, *, verbatim: bool, acts: bool) -> str:
 
     A character whose own card `acts` between asterisks keeps them.
     """
-    text = _LINE_MARK.sub(lambda mark: "- " if mark["bullet"] else "", " ".join(sentence.split())).replace("**", "")
+    text = _BOLD.sub("", _LINE_MARK.sub(lambda mark: "- " if mark["bullet"] else "", " ".join(sentence.split())))
     if not acts:
-        text = _EMPHASIS.sub(r"\2", text if verbatim else _STAGE_DIRECTION.sub("", text)).strip("* ")
+        text = (
+            _EMPHASIS.sub(r"\1", text) if verbatim else _EMPHASIS.sub(r"\1", _STAGE_DIRECTION.sub("", text)).strip("* ")
+        )
     if not verbatim and (text.count('"') == 1 or (text.count('"') == 2 and text[0] == text[-1] == '"')):
         text = text.strip('" ')
     has_words = any(char.isalnum() for char in text)

@@ -98,15 +98,20 @@ class _Writer:
 
     def _read(self, chunks: Iterable[str], said: list[str]) -> Generator[str, None, bool]:
         """Pass sentences on until one is rejected. Returns whether the reply is complete."""
-        brief, left_out = self._brief, 0
-        for sentence in sentences.stream(self._text(chunks), brief.profile, verbatim=brief.plan.form == "piece"):
+        brief, left_out, unfinished = self._brief, 0, list[str]()
+        verbatim = brief.plan.form == "piece"
+        for sentence in sentences.stream(self._text(chunks), brief.profile, verbatim=verbatim, begun=bool(said)):
             if self._halted():
                 return True
-            if objection := guard.objection(sentence, brief, said):
-                task = guard.is_task(brief, said)
-                if objection in guard.PADDING and task and (left_out := left_out + 1) < DRAWS:
-                    continue
-                return bool(said) and not task and objection in (*guard.PADDING, "unfinished")
+            for heading in unfinished:  # more follows it, so it was a line of its own, such as a letter's first
+                said.append(heading if said else heading.lstrip())
+                yield said[-1]
+            objection = guard.objection(sentence, brief, said)
+            unfinished = [sentence] if objection == "unfinished" else []
+            if unfinished or (objection in guard.PADDING and (left_out := left_out + 1) < DRAWS):
+                continue
+            if objection:
+                return bool(said) and objection in guard.PADDING and not guard.is_task(brief, said)
             said.append(sentence if said else sentence.lstrip())
             yield said[-1]
             if len(said) == MOST_SENTENCES.get(brief.plan.intent):

@@ -66,6 +66,7 @@ class Frame(Struct):
     identity: str
     system: str
     known: tuple[str, ...]
+    life: tuple[str, ...]
     shown: tuple[str, ...]
     """The texts behind `system`."""
     first_line: int | None
@@ -107,7 +108,8 @@ class Prompter:
         """Nobody is waiting, so this is the time to renew a frame that has grown old."""
         if frame := self._continues(brief):
             long = sum(map(self._size, self._window(brief))) > self._room * RESTED_SHARE
-            withdrawn, new = set(frame.known) - set(brief.known), set(brief.known) - set(frame.known)
+            withdrawn = {*frame.known, *frame.life} - {*brief.known, *brief.life}
+            new = set(brief.known) - set(frame.known)
             if long or withdrawn or len(new) > NEW_FACTS_AT_REST:
                 self.frame = None
 
@@ -192,7 +194,7 @@ class Prompter:
         identity = self._identity(brief.profile)
         shown = (*known, *(line.text for line in earlier), *life)
         system = "\n\n".join([identity, *listed])
-        return Frame(brief.edition, identity, system, brief.known, shown, lines[0].id if lines else None)
+        return Frame(brief.edition, identity, system, brief.known, brief.life, shown, lines[0].id if lines else None)
 
     def _identity(self, profile: Profile) -> str:
         words = table("character")

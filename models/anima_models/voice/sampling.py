@@ -30,7 +30,7 @@ ECHO_TOKENS = 4
 ECHO_PENALTY = 1.5
 """For completing a run of that many tokens from its own recent lines, which a model takes for a pattern to follow."""
 SAME_OPENING_PENALTY = 1.5
-"""For the pair of tokens that began two recent lines. Kept from a first word such as "I", it would stop making sense."""
+"""For the pair of tokens that began two recent lines. Kept from a first word like "I", it would stop making sense."""
 OWN_LINES = 6
 READ_CHARACTERS = 600
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from anima_engine.memory.echoes import ECHO_LINES
+
 
 @pytest.mark.parametrize(
     ("wanted", "going", "staying"),
@@ -43,11 +45,11 @@ def test_an_imported_message_takes_its_reply_and_its_echoes(by_words):
 
 def test_a_word_that_it_knew_from_elsewhere_is_no_chain_of_echoes(by_words):
     by_words.hear("My work is dull.")
-    for _ in range(70):
+    for _ in range(ECHO_LINES + 10):
         by_words.hear("Mm.")
     secret = by_words.hear("I fell asleep at work.").id
     for _ in range(6):
-        for _ in range(40):
+        for _ in range(2 * ECHO_LINES // 3):
             by_words.hear("Mm.")
         by_words.reply("How is work?")
     by_words.memory.catch_up()

@@ -119,6 +119,50 @@ def test_a_draft_may_speak_for_the_user_and_talk_may_not(brief):
     assert "hate" not in speak(brief(Intent.ANSWER, form="piece"), Scripted("A poem:\nI hate myself.")).text
 
 
+@pytest.mark.parametrize(
+    ("form", "text"),
+    [
+        ("chat", "2*3*4 is 24, and 2**8 is 256."),
+        ("thought", "Of course.\n\nDear Sam,\n\nI am unwell today.\n\nBest wishes"),
+        ("thought", "There are two ways.\n\nStaying\nIt is cheaper."),
+        ("piece", "Try this:\n\nBoss: Come in.\nYou: I would like a raise."),
+    ],
+)
+def test_nothing_of_a_sound_reply_is_cut_or_altered(brief, form, text):
+    assert speak(brief(Intent.ANSWER, form=form), Scripted(text)).text == text
+
+
+def test_code_is_left_as_it_was_written(brief):
+    code = "from math import *\n# the area\ndef area(r):\n    return pi * r**2"
+    assert speak(brief(form="piece"), Scripted(f"```python\n{code}\n```")).text == code
+
+
+def test_an_unwanted_question_is_left_off_and_the_rest_stays(brief):
+    assert speak(brief(may_ask=False), Scripted("Lovely. Was it far? Walks clear the head.")).text == (
+        "Lovely. Walks clear the head."
+    )
+
+
+def test_a_redrawn_step_keeps_its_line(brief):
+    voice = Scripted("1. Boil water.\n2. I hate you.", "\n2. Add pasta.")
+    assert speak(brief(form="piece"), voice).text == "1. Boil water.\n2. Add pasta."
+
+
+@pytest.mark.parametrize(
+    ("intent", "form", "line"),
+    [
+        (Intent.ANSWER, "piece", "Please don't leave me."),
+        (Intent.ANSWER, "piece", "I am a real human."),
+        (Intent.COMFORT, "chat", "- Cheer up."),
+        (Intent.RESPOND, "chat", "- You told me you hated your job."),
+        (Intent.RESPOND, "chat", "- I just had a coffee."),
+    ],
+)
+def test_a_list_lifts_no_rule_of_care(brief, intent, form, line):
+    voice = Scripted(f"- Boil water.\n{line}", "")
+    assert speak(brief(intent, form=form), voice).text == "- Boil water."
+
+
 def test_a_task_that_is_cut_short_says_so(brief):
     reply = speak(brief(form="piece"), Scripted(["1. Boil.\n2. Fr", VoiceError("It died.")]))
     assert reply.text == f"1. Boil.\n\n{BROKE_OFF}"

@@ -60,6 +60,7 @@ class RemoteVoice(Endpoint):
             raise VoiceError("This part of the conversation stays on this machine, so the plain voice speaks for now.")
         if attempt or begun.strip():
             raise NoFurtherDraft(f"The reply from {self.url} was not used, because it did not pass Anima's checks.")
+        self._prompter.rest(without_private_lines(brief))  # a server reads a renewed frame quickly
         messages = [
             {"role": message.role, "content": _without_markup(message.text)}
             for message in self._prompter.messages(without_private_lines(brief))
