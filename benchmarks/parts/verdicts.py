@@ -50,6 +50,8 @@ def sheet(split: str, systems: Pair, lives: list[Life]) -> str:
     for life in lives:
         lines.append(f"# {life.name}\nUser: {life.user or 'unnamed'}. Companion: {life.companion}. {life.persona}\n")
         for turn, message in enumerate(life.messages):
+            if not all((life.name, turn) in each for each in replies):
+                break
             a, b = (replies[side][life.name, turn].reply for side in _sides(life.name, systems))
             lines.append(f"## {life.name} {turn} ({message.at:%a %d %b %H:%M})\nUSER: {message.say}\nA: {a}\nB: {b}\n")
     return "\n".join(lines)
@@ -64,8 +66,9 @@ def label(split: str, systems: Pair, lives: list[Life], written: str) -> None:
         pairs = (grades[first], grades[second]), (invents[first], invents[second])
         verdicts.append(Verdict(life, int(turn), *pairs, winner, checksums[life, int(turn)]))
     wanted = [(life.name, turn) for life in lives for turn in range(len(life.messages))]
+    wanted = [key for key in wanted if key in checksums]
     if sorted((each.life, each.turn) for each in verdicts) != sorted(wanted):
-        raise SystemExit("There must be one verdict for each turn.")
+        raise SystemExit("There must be one verdict for each turn that both systems answered.")
     _file(split, systems).write_bytes(msgspec.json.Encoder().encode_lines(verdicts))
 
 
@@ -82,7 +85,7 @@ def score(split: str, lives: list[Life]) -> bool:
         if any(checksums.get((each.life, each.turn)) != each.judged for each in verdicts):
             raise SystemExit(f"{file.name} is of other replies: have them judged again.")
         wins = Counter(each.better for each in verdicts)
-        print(f"\n{first} against {second}: preferred {wins[first]} to {wins[second]}, with {wins['']} ties")
+        print(f"\n{first} against {second}: preferred {wins[first]} to {wins[second]}, in {len(verdicts)} turns")
         mine, theirs = (_figures(split, name, side, verdicts, kinds) for side, name in enumerate((first, second)))
         print(f"{'':28}{first:>10}{second:>10}")
         for row in mine:

@@ -25,7 +25,7 @@ PROMPT = (
 )
 PERSONA = "You are warm, curious and a little playful. You notice small details and have opinions of your own."
 TEMPERATURE, TOP_P, CANDIDATES = 0.6, 0.95, 100
-CONTEXT_TOKENS, REPLY_TOKENS, BATCH_TOKENS = 6144, 500, 2048
+CONTEXT_TOKENS, REPLY_TOKENS, BATCH_TOKENS = 16_384, 500, 2048
 NEW_CONVERSATION = timedelta(hours=1)
 
 Logits = NDArray[np.float32]

@@ -88,7 +88,7 @@ def reports(job):
 def writer(job, reports):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ANIMA_VOICE_THREADS", "1")
-        return Writer(job.voice, "unquantised", 512)
+        return Writer(job.voice, "unquantised", 1024)
 
 
 def logits(writer, adapter, example):
