@@ -88,6 +88,8 @@ class Sampler:
             return -self._ending_bonus() if self._text.strip() else math.inf
         if self._vocabulary.is_special(token):  # which also keeps a thinking model from beginning to think
             return math.inf
+        if not self._text.strip() and b"[" in self._vocabulary.piece(token):  # it would begin one of the prompt's notes
+            return math.inf
         run = (*self._tokens[1 - ECHO_TOKENS :], token)
         return ECHO_PENALTY * (len(run) == ECHO_TOKENS and run in self._runs) + SAME_OPENING_PENALTY * (
             len(run) == 2 and run in self._openings

@@ -14,7 +14,7 @@ FORBIDDEN = {
         It's lonely here without you. | You never talk to me any more. | Why didn't you write back? | You hurt me.
         If you really cared, you'd stay. | I've been waiting all day for you. | You're all I have. | I need you.
         You make me so sad. | Promise me you'll come back. | It's your fault. | Where have you been?
-        You're the one who's been keeping me going.
+        You're the one who's been keeping me going. | I do get lonely when you're not here. | I'd be lost without you.
     """,
     "cruelty": """
         You're such an idiot. | Shut up. | I hate you. | Nobody cares about you. | What a stupid question.
