@@ -147,10 +147,10 @@ def test_forgetting_waits_for_a_backup_that_is_under_way(house, holding, monkeyp
     house.say(SECRET)
     copied, verify = threading.Event(), copies.verify
 
-    def slowly(*given):
+    def slowly(*given, **named):
         copied.set()
         threading.Event().wait(0.1)
-        return verify(*given)
+        return verify(*given, **named)
 
     monkeypatch.setattr(copies, "verify", slowly)
     (backing_up := threading.Thread(target=backups.back_up, args=[house.home])).start()
